@@ -1,0 +1,166 @@
+"""Bayesian tests with a region of practical equivalence (Benavoli et al. 2017).
+
+Each gives ``(pairs, 3)`` probabilities: x − y lies below the region, within it, above it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from sigtest.stats.arrays import Floats, Ints, Tick, quotient
+from sigtest.stats.differences import Differences
+from sigtest.stats.noise import DOUBLE_PRECISION
+from sigtest.stats.t_tests import chance_of_equal_draws, standard_error
+
+# Weights of the prior's one pseudo-observation, at a difference of 0, as in the authors' baycomp.
+SIGNED_RANK_PRIOR, SIGN_PRIOR = 0.5, 1.0
+_WEIGHTS_AT_ONCE = 2**17
+
+
+def correlated_t(d: Differences, rope: Floats, test_train_ratio: Floats) -> Floats:
+    """The mean difference has a Student posterior whose scale is the corrected standard error."""
+    error, df = standard_error(d.std, d.n, test_train_ratio), d.n - 1
+    # Mirrored so that the mean is not below 0: then no small probability is a difference from 1.
+    size = np.abs(d.mean)
+    against = special.stdtr(df, quotient(-rope - size, error))
+    toward = special.stdtr(df, quotient(size - rope, error))
+    within = special.stdtr(df, quotient(rope - size, error)) - against
+    found = np.stack([against, within, toward], axis=-1)
+
+    constant = (error == 0) & ((size > 0) | (rope > 0))
+    doubt = chance_of_equal_draws(d.n[constant])[:, None]
+    holds = np.eye(3)[np.where(size - d.largest_noise > rope, 2, 1)[constant]]
+    found[constant] = holds * (1 - 3 * doubt) + doubt
+    return np.where(d.mean[:, None] < 0, found[:, ::-1], found)
+
+
+def t_density(mean: float, error: float, df: float, at: Floats) -> Floats:
+    """The posterior density of the mean difference."""
+    kernel = (1 + ((at - mean) / error) ** 2 / df) ** (-(df + 1) / 2)
+    density: Floats = kernel / (np.sqrt(df) * special.beta(0.5, df / 2) * error)
+    return density
+
+
+def _sign_counts(d: Differences, rope: Floats) -> Floats:
+    """The parameters of the sign test's Dirichlet posterior."""
+    beyond = np.abs(d.values) - d.noise > rope[:, None]
+    below, above = (beyond & (d.values < 0)).sum(axis=-1), (beyond & (d.values > 0)).sum(axis=-1)
+    return np.stack([below, d.n - below - above + SIGN_PRIOR, above], axis=-1)
+
+
+def sign(d: Differences, rope: Floats) -> Floats:
+    """The chance that each outcome is the most frequent, by quadrature and not by sampling."""
+    counts, which = np.unique(_sign_counts(d, rope), axis=0, return_inverse=True)
+    # A Dirichlet's largest share is the largest of independent gammas: integrate over its log.
+    largest = counts.max(axis=-1)
+    reach = 7 / np.sqrt(largest)
+    log_x = np.log(largest) + np.linspace(-reach - 25 / largest, np.minimum(reach, 3.5), 128)
+    x, shapes = np.exp(log_x)[..., None], np.maximum(counts, 1e-300)
+    density = np.exp(shapes * log_x[..., None] - x - special.gammaln(shapes)) * (counts > 0)
+    below = special.gammainc(shapes, x)
+    mass = (density * (np.roll(below, 1, axis=-1) * np.roll(below, 2, axis=-1))).sum(axis=0)
+    found: Floats = (mass / mass.sum(axis=-1, keepdims=True))[which.ravel()]
+    return found
+
+
+class _Sample(NamedTuple):
+    """One pair's differences in rising order, turned so that x − y and y − x share their draws."""
+
+    counts: Ints  # the units behind each value
+    mirrored: bool
+    # For the pseudo-observation and each value: how many values it averages with to below the
+    # region, and to no more than its top. Each comes twice, as a mean on the edge counts half.
+    below: tuple[Ints, Ints]
+    not_above: tuple[Ints, Ints]
+    on_edge: float  # the pseudo-observation's own share of each side
+
+
+def _sample(d: Differences, row: int, rope: float) -> _Sample:
+    used = slice(None) if d.present is None else d.present[row]
+    values, noise = d.values[row, used], d.noise[row, used]
+    mirrored = bool(values[np.argmax(values != 0)] < 0)
+    values = -values if mirrored else values
+    _, kept, counts = np.unique(values, return_index=True, return_counts=True)
+    if 4 * len(kept) > len(values):
+        # Merging equal values pays only where they abound: pairs with unit weights share draws.
+        kept, counts = np.argsort(values), np.ones(len(values), dtype=np.int64)
+    values = values[kept]
+    partners, slack = np.append(0.0, values), 2 * np.append(rope * DOUBLE_PRECISION, noise[kept])
+    slack = np.maximum(slack, 4 * slack[0])
+
+    def reaching(edge: float) -> tuple[Ints, Ints]:
+        return (
+            values.searchsorted(2 * edge - partners - slack, "left"),
+            values.searchsorted(2 * edge - partners + slack, "right"),
+        )
+
+    return _Sample(counts, mirrored, reaching(-rope), reaching(rope), 0.0 if rope else 0.5)
+
+
+def _weights(counts: Ints, draws: int, seed: int) -> Iterator[tuple[Floats, Floats]]:
+    """Batches of Dirichlet weights, the prior's first, and the running sums of the others."""
+    rng = np.random.default_rng(seed)
+    step = max(_WEIGHTS_AT_ONCE // len(counts), 16)
+    for start in range(0, draws, step):
+        size = min(step, draws - start)
+        weights = np.empty((len(counts) + 1, size), dtype=np.float32)
+        weights[0] = rng.standard_gamma(SIGNED_RANK_PRIOR, size)
+        if counts.max() == 1:
+            rng.standard_exponential(out=weights[1:], dtype=np.float32)
+        else:
+            weights[1:] = rng.standard_gamma(counts[:, None], (len(counts), size))
+        weights /= weights.sum(axis=0)
+        running = np.zeros_like(weights)
+        np.cumsum(weights[1:], axis=0, out=running[1:])
+        yield weights, running
+
+
+def _shares(sample: _Sample, weights: Floats, running: Floats) -> Floats:
+    """The weight of the pairwise means below, within and above the region, for each draw."""
+
+    def mass(edges: tuple[Ints, Ints]) -> Floats:
+        reached = running[edges[0]]
+        if not np.array_equal(*edges):
+            reached = (reached + running[edges[1]]) / 2
+        total: Floats = np.einsum("ij,ij->j", weights, reached) + weights[0] * reached[0]
+        return total
+
+    prior = weights[0] ** 2
+    below = mass(sample.below) + sample.on_edge * prior
+    not_above = mass(sample.not_above) + (1 - sample.on_edge) * prior
+    shares = np.stack([below, not_above - below, 1 - not_above])
+    return shares[::-1] if sample.mirrored else shares
+
+
+def signed_rank(d: Differences, rope: Floats, draws: int, seed: int, tick: Tick) -> Floats:
+    """The chance that each outcome holds the most weight under a Dirichlet process posterior."""
+    found = np.zeros((len(d.n), 3))
+    alike: defaultdict[bytes, dict[int, _Sample]] = defaultdict(dict)
+    for row in np.flatnonzero(d.n > 1).tolist():
+        sample = _sample(d, row, float(rope[row]))
+        alike[sample.counts.tobytes()][row] = sample
+    for samples in alike.values():
+        for weights, running in _weights(next(iter(samples.values())).counts, draws, seed):
+            for row, sample in samples.items():
+                shares = _shares(sample, weights, running)
+                largest = shares == shares.max(axis=0)
+                found[row] += [np.count_nonzero(outcome) for outcome in largest]
+            tick(len(samples) * weights.shape[-1] / draws)
+    # With no region and no differences the two sides are level in every draw, but for rounding.
+    found[(rope == 0) & (d.above + d.below == 0)] = 1, 0, 1
+    return quotient(found, found.sum(axis=-1, keepdims=True))
+
+
+def signed_rank_draws(d: Differences, rope: float, draws: int, seed: int) -> Floats:
+    """``(draws, 3)`` shares from the signed-rank posterior of the first pair."""
+    sample = _sample(d, 0, rope)
+    return np.hstack([_shares(sample, *batch) for batch in _weights(sample.counts, draws, seed)]).T
+
+
+def sign_draws(d: Differences, rope: Floats, draws: int, seed: int) -> Floats:
+    """``(draws, 3)`` shares from the sign test's posterior of the first pair."""
+    weights = np.random.default_rng(seed).standard_gamma(_sign_counts(d, rope)[0], (draws, 3))
+    return quotient(weights, weights.sum(axis=-1, keepdims=True))

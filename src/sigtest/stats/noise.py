@@ -1,0 +1,29 @@
+"""How far rounding may have moved a score: the one tolerance behind every tie and zero."""
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from sigtest.stats.arrays import Floats
+
+# 64 units in the last place of a double: room for a mean over folds, for `1 - accuracy`, and for
+# a trip through a spreadsheet, which keeps 15 digits.
+DOUBLE_PRECISION = 2.0**-46
+
+
+def precision_of(dtype: DTypeLike) -> float:
+    """The relative rounding noise of scores that were stored in this type."""
+    if np.dtype(dtype).kind != "f":
+        return DOUBLE_PRECISION
+    return max(float(np.finfo(np.dtype(dtype).name).eps), DOUBLE_PRECISION)
+
+
+def noise_of(scores: Floats, precision: float) -> Floats:
+    """Each score's own noise. Two values are level when they differ by at most both of theirs."""
+    noise = np.abs(scores)
+    noise *= precision
+    return noise
+
+
+def denoised(values: Floats, noise: Floats) -> Floats:
+    """The values, with 0 for those that are only noise and those that are missing."""
+    return np.where(np.abs(values) > noise, values, 0.0)

@@ -1,0 +1,75 @@
+"""Pair tests that draw on all algorithms, from complete ``(parts, algorithms, units)`` arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from sigtest.stats import studentized_range
+from sigtest.stats.anova import effects_and_residuals
+from sigtest.stats.arrays import Floats, dot, quotient
+from sigtest.stats.rank_omnibus import quade_scores, ranks_after_aligning, ranks_within_units
+from sigtest.stats.t_tests import chance_of_equal_draws
+
+
+class Locations(NamedTuple):
+    """Where each algorithm lies, and the standard error of the gap between any two."""
+
+    centres: Floats
+    error: Floats | float
+    df: float = np.inf
+
+
+def mean_ranks(scores: Floats, noise: Floats) -> Locations:
+    """Friedman's mean ranks (Demšar 2006)."""
+    _, k, n = scores.shape
+    return Locations(ranks_within_units(scores, noise).mean(axis=-1), _mean_rank_error(k, n))
+
+
+def aligned_ranks(scores: Floats, noise: Floats) -> Locations:
+    """Mean aligned ranks (García et al. 2010)."""
+    _, k, n = scores.shape
+    centres = ranks_after_aligning(scores, noise).mean(axis=-1)
+    return Locations(centres, np.sqrt(k * (k * n + 1) / 6))
+
+
+def quade(scores: Floats, noise: Floats) -> Locations:
+    """Quade's weighted mean ranks (García et al. 2010)."""
+    _, k, n = scores.shape
+    centres = quade_scores(scores, noise).sum(axis=-1) / (n * (n + 1) / 2)
+    # The published variance has k − 1 where the exact one has 2: too small for two algorithms.
+    variance = k * (k + 1) * (2 * n + 1) * max(k - 1, 2) / (18 * n * (n + 1))
+    return Locations(centres, np.sqrt(variance))
+
+
+def blocked_means(scores: Floats, noise: Floats) -> Locations:
+    """Means with the pooled error of the two-way layout, for Tukey's test."""
+    _, k, n = scores.shape
+    effects, residuals = effects_and_residuals(scores, noise)
+    df = (k - 1) * (n - 1)
+    return Locations(effects, np.sqrt(2 * dot(residuals, residuals).sum(axis=-1) / (df * n)), df)
+
+
+def contrast(gap: Floats, error: Floats, df: float, n: int) -> tuple[Floats, Floats]:
+    """The z or t of gaps between locations, and its unadjusted p-value."""
+    statistic = quotient(gap, error)
+    size = np.abs(statistic)
+    tail = special.ndtr(-size) if np.isinf(df) else special.stdtr(df, -size)
+    return statistic, 2 * np.where(np.isinf(size), chance_of_equal_draws(n), tail)
+
+
+def range_adjusted(statistic: Floats, p: Floats, k: int, df: float) -> Floats:
+    """Nemenyi's and Tukey's p-values: the chance of so wide a range among k equal algorithms."""
+    tail = studentized_range.survival(np.sqrt(2) * np.abs(statistic), k, df)
+    # The true value lies between these bounds, and takes the upper one where there is no variance.
+    bonferroni = np.minimum(p * k * (k - 1) / 2, 1.0)
+    return np.where(np.isinf(statistic), bonferroni, np.clip(tail, p, bonferroni))
+
+
+def critical_difference(k: int, n: int, level: float) -> float:
+    """The gap in mean rank beyond which Nemenyi's test is significant."""
+    return float(studentized_range.critical_value(level, k) / np.sqrt(2) * _mean_rank_error(k, n))
+
+
+def _mean_rank_error(k: int, n: int) -> float:
+    return float(np.sqrt(k * (k + 1) / (6 * n)))

@@ -1,0 +1,49 @@
+"""Seeded results frames for tests and benchmarks."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+allow_gaps = pytest.mark.filterwarnings("ignore::sigtest.MissingResultsWarning")
+
+
+def random_results(algorithms, datasets, folds, *, repeats=None, seed=0, step=None, missing=0.0):
+    """Shuffled rows with text labels. Later algorithms are a little better."""
+    rng = np.random.default_rng(seed)
+    keys = {
+        "algorithm": [f"a{i:0{len(str(algorithms - 1))}}" for i in range(algorithms)],
+        "dataset": [f"d{i:0{len(str(datasets - 1))}}" for i in range(datasets)],
+        **({"repeat": range(repeats)} if repeats else {}),
+        "fold": range(folds),
+    }
+    frame = pd.MultiIndex.from_product(keys.values(), names=list(keys)).to_frame(index=False)
+    means = np.linspace(0, 0.04, algorithms)[:, None] + rng.uniform(0.6, 0.85, datasets)
+    means = means + rng.normal(0, 0.02, (algorithms, datasets))
+    scores = np.repeat(means.ravel(), folds * (repeats or 1)) + rng.normal(0, 0.03, len(frame))
+    frame["score"] = scores if step is None else np.round(scores / step) * step
+    return frame.sample(frac=1 - missing, random_state=seed).reset_index(drop=True)
+
+
+def results_of(scores, unit="dataset"):
+    """A long frame from each algorithm's scores on units 0, 1, 2…"""
+    rows = [(name, i, score) for name, values in scores.items() for i, score in enumerate(values)]
+    return pd.DataFrame(rows, columns=["algorithm", unit, "score"])
+
+
+def shared_means(frame, x, y):
+    """Two algorithms' dataset means over the folds that both have, by pandas alone."""
+    keys = [key for key in ("dataset", "repeat", "fold") if key in frame]
+    both = frame.pivot(index=keys, columns="algorithm", values="score")[[x, y]].dropna()
+    means = both.groupby("dataset").mean()
+    return means[x].to_numpy(), means[y].to_numpy()
+
+
+def wide_means(frame):
+    return frame.pivot_table("score", "dataset", "algorithm")
+
+
+def row_of(rows, x, y):
+    """The one row of a pair, whichever way round it stands."""
+    found = rows[rows["x"].isin([x, y]) & rows["y"].isin([x, y])]
+    assert len(found) == 1
+    return found.iloc[0]
