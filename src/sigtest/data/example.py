@@ -1,0 +1,20 @@
+"""The results that come with the package."""
+
+from importlib.resources import files
+
+import pandas as pd
+
+
+def load_example() -> pd.DataFrame:
+    """10-fold accuracy of seven scikit-learn learners on 20 public datasets.
+
+    The datasets are from the UCI Machine Learning Repository, by way of scikit-learn and of the
+    KEEL repository (Alcalá-Fdez et al. 2011). notebooks/make_example.ipynb computes the scores.
+
+    Examples
+    --------
+    >>> load_example().columns.tolist()
+    ['algorithm', 'dataset', 'fold', 'score']
+    """
+    with files("sigtest.data").joinpath("example.csv").open("rb") as file:
+        return pd.read_csv(file)

@@ -1,0 +1,90 @@
+"""Columns of labels as integer codes, and keys made of several columns."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sigtest.data.errors import ResultsError, shown
+from sigtest.stats.arrays import Ints
+
+
+class Labels(NamedTuple):
+    """A column's distinct labels in order, and each row's place among them (−1 where empty)."""
+
+    codes: Ints
+    values: "pd.Index[Any]"
+    lookalikes: list[list[int]]  # sets of labels that may be one name typed in several ways
+
+
+def encode(column: "pd.Series[Any]") -> Labels:
+    """Labels go in category order, else sorted. Text that is only spaces counts as empty."""
+    try:
+        codes, distinct = column.array.factorize()
+    except TypeError as error:
+        raise ResultsError(
+            f"The column {shown(column.name)} holds values that cannot be labels ({error}). "
+            "Turn them into text or tuples."
+        ) from None
+    values = pd.Index(distinct, dtype=column.dtype, tupleize_cols=False)
+    order, lookalikes = _order(values), []
+    if values.dtype.kind in "OU":
+        spellings = _spellings(values.tolist())
+        if len(set(spellings)) < len(spellings) or "" in spellings:
+            order = np.array([i for i in order if str(values[i]).strip()], dtype=np.intp)
+            alike = defaultdict(list)
+            for code, i in enumerate(order):
+                alike[spellings[i]].append(code)
+            lookalikes = [same for same in alike.values() if len(same) > 1]
+    places = np.full(len(values) + 1, -1, dtype=np.int32)
+    places[order] = np.arange(len(order))
+    return Labels(places.take(codes), values.take(order), lookalikes)
+
+
+def _order(values: "pd.Index[Any]") -> Ints:
+    try:
+        return np.asarray(values.array.argsort())
+    except TypeError:
+        keys = [(0, v, "") if isinstance(v, Real) else (1, 0, repr(v)) for v in values]
+        return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
+
+
+def _spellings(labels: list[Any]) -> list[str]:
+    """Each label without its case, spacing, Unicode form and closing full stop."""
+    texts = [unicodedata.normalize("NFKC", str(label)).casefold() for label in labels]
+    return ["".join(text.split()).removesuffix(".") for text in texts]
+
+
+def combine(keys: Sequence[tuple[Ints, int]], rows: int) -> tuple[Ints, int]:
+    """Number the distinct combinations of some ``(codes, size)`` columns, in sorted order."""
+    key: Ints = np.zeros(rows, dtype=np.int64)
+    space = 1
+    for codes, size in keys:
+        if space * size >= 2**62:
+            key, space = _renumber(key, space)
+        if space > 1:
+            key *= size
+        key += codes
+        space *= size
+    return _renumber(key, space)
+
+
+def _renumber(key: Ints, space: int) -> tuple[Ints, int]:
+    if space > 2 * len(key):
+        codes, distinct = pd.factorize(key, sort=True)
+        return codes, len(distinct)
+    seen = np.zeros(space, dtype=bool)
+    seen[key] = True
+    count = int(np.count_nonzero(seen))
+    return (key if count == space else (np.cumsum(seen) - 1).take(key)), count
+
+
+def examples_of(numbers: Ints, count: int) -> Ints:
+    """One row for each number that ``combine`` gave."""
+    rows = np.empty(count, dtype=np.int64)
+    rows[numbers] = np.arange(len(numbers))
+    return rows

@@ -1,0 +1,1 @@
+"""Results as people have them, turned into the long frame."""

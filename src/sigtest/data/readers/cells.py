@@ -1,0 +1,91 @@
+"""Labels and other columns from text, and the refusal of rows that are not runs."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sigtest.data.errors import ResultsError
+from sigtest.data.readers.numbers import read_numbers
+from sigtest.data.readers.sheet import Sheet
+
+_SUMMARY = r"((grand|sub|overall) ?)?({})\.?( (rank|score|accuracy|dev)s?\.?)?:?"
+_SURELY = "totals?|summe|gesamt|overall|mean|average|avg"
+TOTALS = re.compile(
+    _SUMMARY.format(f"{_SURELY}|sum|all|median|std|sd|stdev|wins|w/[td]/l|wins?/ties?/loss(es)?"),
+    re.IGNORECASE,
+)
+# There are datasets called "std" and baselines called "mean", so their columns refuse less.
+_TOTALS_IN = {
+    "algorithm": re.compile(_SUMMARY.format("totals?"), re.IGNORECASE),
+    "dataset": re.compile(_SUMMARY.format(_SURELY), re.IGNORECASE),
+}
+IS_TOTAL = "looks like a total of the others, not a result. Delete it, or rename it if it is real."
+
+
+def read_labels(sheet: Sheet, position: int, role: str) -> "pd.Series[Any]":
+    """Labels as typed, with NaN for an empty one. Folds and repeats sort as numbers."""
+    cells = sheet.columns[position]
+    if isinstance(cells, pd.Series):
+        return cells
+    distinct = pc.unique(cells).to_pylist()
+    for label in distinct if len(distinct) > 1 and role != "metric" else ():
+        if _TOTALS_IN.get(role, TOTALS).fullmatch(label):
+            raise sheet.refusal(pc.index(cells, label).as_py(), position, IS_TOTAL)
+    if "" in distinct:
+        distinct.remove("")
+        cells = pc.if_else(pc.equal(cells, ""), None, cells)
+    if role not in ("fold", "repeat"):
+        return _series(cells)
+
+    whole = [re.fullmatch(r"(-?\d{1,15})([.,]0+)?", label) for label in distinct]
+    numbers = [int(match[1]) for match in whole if match]
+    padded = any(re.match(r"0\d", label) for label in distinct)
+    if len(numbers) == len(distinct) and (not padded or len(set(numbers)) < len(numbers)):
+        found = _series(
+            pa.array(numbers, pa.int64()).take(pc.index_in(cells, pa.array(distinct, pa.string())))
+        )
+        return found.astype("Int64") if cells.null_count else found
+    return _series(cells).astype(
+        pd.CategoricalDtype(sorted(distinct, key=_by_number), ordered=True)
+    )
+
+
+def _by_number(label: str) -> list[str | int]:
+    return [int(s) if i % 2 else s for i, s in enumerate(re.split(r"(\d{1,18})", label))]
+
+
+def read_other(sheet: Sheet, position: int, decimal: str | None) -> "pd.Series[Any]":
+    """A column with no role: numbers where it holds them, unless that would respell a label."""
+    cells = sheet.columns[position]
+    if isinstance(cells, pd.Series):
+        return cells
+    sample = cells[:1000].to_pylist()
+    respelled = r"^(0\d+|\d{16,})$"
+    if 2 * len(set(sample)) <= len(sample):
+        respelled += r"|\.\d*[1-9]0+$"
+    numeric = not any(re.search(r"[^\W\d_]{4}", cell) for cell in sample)
+    if numeric and not pc.any(pc.match_substring_regex(cells, respelled)).as_py():
+        with suppress(pa.ArrowInvalid):
+            return _series(pc.cast(cells, pa.int64()))
+        with suppress(ResultsError):
+            values = read_numbers(sheet, [position], decimal)
+            if not np.isnan(values).all():
+                return pd.Series(values)
+    return _series(pc.if_else(pc.equal(cells, ""), None, cells))
+
+
+def read_scores(sheet: Sheet, position: int, decimal: str | None) -> "pd.Series[Any]":
+    cells = sheet.columns[position]
+    if isinstance(cells, pd.Series) and cells.dtype.kind in "fiub":
+        return cells
+    return pd.Series(read_numbers(sheet, [position], decimal))
+
+
+def _series(cells: Any) -> "pd.Series[Any]":
+    series: pd.Series[Any] = cells.to_pandas()
+    return series

@@ -1,0 +1,49 @@
+"""A sheet with one row a run."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from sigtest.data.columns import LABELS, find_roles, with_standard_names
+from sigtest.data.errors import ResultsError
+from sigtest.data.readers.cells import read_labels, read_other, read_scores
+from sigtest.data.readers.sheet import Sheet
+from sigtest.data.schema import missing_columns
+
+
+def read_long(sheet: Sheet, named: Mapping[str, Hashable], decimal: str | None) -> pd.DataFrame:
+    sheet = _without_saved_index(sheet)
+    roles = find_roles(sheet.names, named)
+    if lacking := missing_columns(roles, sheet.names, "wide=True"):
+        raise ResultsError(lacking)
+    columns = {at: read_labels(sheet, at, role) for role, at in roles.items() if role in LABELS}
+    empty = {at: column.isna().to_numpy() for at, column in columns.items() if column.hasnans}
+    for at in range(len(sheet.names)):
+        if at not in columns:
+            read = read_scores if at in roles.values() else read_other
+            columns[at] = read(sheet, at, decimal)
+    frame = pd.DataFrame(dict(sorted(columns.items())), copy=False)
+
+    if empty:
+        scored = frame[roles["score"]].notna().to_numpy()
+        for at, missing in empty.items():
+            if (missing & scored).any():
+                problem = (
+                    "is empty on a row with a score. Fill it in, or delete the row if "
+                    "it is a total."
+                )
+                raise sheet.refusal(int((missing & scored).argmax()), at, problem)
+        # A line with one cell, such as a footnote, is no run.
+        runs = np.flatnonzero(frame.notna().sum(axis=1) > 1)
+        frame = frame.iloc[runs]
+        whole = [at for at in empty if frame[at].dtype == "Int64" and not frame[at].hasnans]
+        frame = frame.astype(dict.fromkeys(whole, np.int64))
+    frame.columns = pd.Index([name or f"column {at + 1}" for at, name in enumerate(sheet.names)])
+    return with_standard_names(frame, roles)
+
+
+def _without_saved_index(sheet: Sheet) -> Sheet:
+    first = next((at for at, name in enumerate(sheet.names) if name != ""), 0)
+    return replace(sheet, names=sheet.names[first:], columns=sheet.columns[first:])

@@ -1,0 +1,79 @@
+"""A results frame that has been checked, with its labels as codes."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sigtest.data import schema
+from sigtest.data.columns import LABELS, SIZES, find_roles, with_standard_names
+from sigtest.data.errors import ResultsError, shown
+from sigtest.data.labels import Labels, encode
+from sigtest.stats.arrays import Floats
+from sigtest.stats.noise import precision_of
+
+
+@dataclass(frozen=True)
+class Results:
+    frame: pd.DataFrame
+    names: list[Hashable]
+    roles: dict[str, int]  # each role's column, by position
+    labels: dict[int, Labels]  # by position too
+    scores: Floats
+    precision: float
+    sizes: dict[str, Floats]
+
+    @property
+    def score_name(self) -> Hashable:
+        return self.names[self.roles["score"]]
+
+    def standardised(self) -> pd.DataFrame:
+        """A copy of the frame with the standard column names and numeric scores."""
+        frame = with_standard_names(self.frame, self.roles)
+        # Scores that are floats keep their type, which tells how precise they are.
+        return frame if frame["score"].dtype.kind == "f" else frame.assign(score=self.scores)
+
+
+def check_results(frame: pd.DataFrame, named: Mapping[str, Hashable]) -> Results:
+    """Find the role columns and validate them. The frame is only read."""
+    names: list[Hashable] = list(frame.columns.tolist())
+    roles = find_roles(names, named)
+    labels, columns = {}, {}
+    for role, position in roles.items():
+        column = column_at(frame, position)
+        if role in LABELS:
+            labels[position] = found = encode(column)
+            if found.codes.min(initial=0) < 0:
+                column = column.mask(found.codes < 0)
+        else:
+            column = _numeric(column)
+        columns[role] = column.array
+    own = pd.DataFrame(columns, copy=False)
+    checked = schema.check(own, frame, {role: names[i] for role, i in roles.items()})
+    stored = getattr(columns["score"].dtype, "numpy_dtype", np.float64)
+    sizes = {role: checked[role].to_numpy() for role in SIZES if role in roles}
+    scores = checked["score"].to_numpy()
+    return Results(frame, names, roles, labels, scores, precision_of(stored), sizes)
+
+
+def column_at(frame: pd.DataFrame, position: int) -> "pd.Series[Any]":
+    flat = frame.columns.nlevels == 1 and frame.columns.is_unique
+    column: pd.Series[Any] = frame[frame.columns[position]] if flat else frame.iloc[:, position]
+    return column
+
+
+def _numeric(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A column ready for coercion, in which every kind of empty cell is NaN."""
+    kind = column.dtype.kind
+    if kind in "mMc":
+        raise ResultsError(
+            f"The column {shown(column.name)} holds {column.dtype} values. Turn them into plain "
+            "numbers first, such as seconds."
+        )
+    if kind == "f" or (kind in "iub" and not column.hasnans):
+        return column
+    cells = column.to_numpy(dtype=object, copy=True)
+    cells[column.isna().to_numpy() | (column.astype(str).str.strip() == "").to_numpy()] = np.nan
+    return pd.Series(cells, dtype=object)
