@@ -1,0 +1,1 @@
+"""Aligned scores in, tidy frames out."""
