@@ -1,0 +1,1 @@
+"""The plots. Importing any of these modules loads matplotlib."""

@@ -1,0 +1,98 @@
+"""Numbers and labels as a reader sees them, each with what a spreadsheet needs to show the same."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from sigtest.stats.arrays import Floats
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+class Value(NamedTuple):
+    text: str
+    number: float | None = None
+    format: str = ""  # a spreadsheet's number format
+
+
+EMPTY = Value("")
+
+
+def label(name: object) -> str:
+    """A label on one line."""
+    return _CONTROL.sub(" ", str(name))
+
+
+def pieces(word: str) -> list[str]:
+    """A name cut where it may break, should a line be too short for it."""
+    return re.findall(r"[^\W_]{1,16}[\W_]*|[\W_]+", word)
+
+
+def number(value: float, decimals: int | None, *, signed: bool = False) -> Value:
+    """With these decimals; with an exponent where they are None, or would hide the value."""
+    if math.isnan(value):
+        return EMPTY
+    if math.isinf(value):
+        return Value(f"{value}")
+    value, sign = float(value) + 0.0, "+" if signed and value else ""
+    if value and (decimals is None or not 0.5 * 10.0**-decimals < abs(value) < 1e12):
+        digits = 3 if decimals is None else 1
+        text, shape = f"{value:{sign}.{digits}e}", f"0.{'0' * digits}E+00"
+    else:
+        text, shape = f"{value:{sign}.{decimals or 0}f}", f"0.{'0' * (decimals or 0)}".rstrip(".")
+    return Value(text, value, f"+{shape};-{shape}" if sign else shape)
+
+
+def p_value(p: float, level: float = 0.05, *, exponent: bool = False) -> Value:
+    """Never 0, and never rounded across the level."""
+    if math.isnan(p):
+        return EMPTY
+    if p < 0.001:
+        if p > 0 and (exponent or level < 0.001):
+            return number(p, None)
+        return Value("<0.001", float(p), '[<0.001]"<0.001";0.000')
+    decimals = next((d for d in range(3, 8) if (round(p, d) < level) == (p < level)), 8)
+    return number(p, decimals)
+
+
+def p_phrase(p: float, level: float) -> str:
+    text = p_value(p, level).text
+    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+
+
+def decimals_for(scores: Floats, differences: Floats | None = None) -> int | None:
+    """Four digits of a typical score, or more to show two of a typical difference."""
+    size = _magnitude(scores)
+    if size is None:
+        return 3
+    if not -5 < size < 9:
+        return None
+    gap = None if differences is None else _magnitude(differences)
+    return max(3 - size, 0, 0 if gap is None else min(1 - gap, 9 - size))
+
+
+def _magnitude(values: Floats) -> int | None:
+    sizes = np.sort(np.abs(values[np.isfinite(values) & (values != 0)]))
+    # A perfect 1.0 or 100 belongs with the scores just below it.
+    return math.ceil(math.log10(sizes[len(sizes) // 2])) - 1 if len(sizes) else None
+
+
+def record(*counts: float) -> str:
+    """Wins/ties/losses."""
+    return "/".join(f"{count:.0f}" for count in counts)
+
+
+def enumerated(names: Iterable[object], most: int = 10) -> str:
+    """'a, b and c', or the first few and how many more."""
+    texts = [label(name) for name in names]
+    if len(texts) > most:
+        texts = [*texts[: most - 1], f"{len(texts) - most + 1:,} others"]
+    comma = "; " if any(", " in text for text in texts) else ", "
+    return (
+        f"{comma.join(texts[:-1])}{comma.strip(', ')} and {texts[-1]}"
+        if len(texts) > 1
+        else "".join(texts)
+    )

@@ -1,0 +1,1 @@
+"""One thin writer for each format of a report."""

@@ -1,0 +1,288 @@
+import os
+import re
+import stat
+from html import unescape
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+
+import sigtest
+from sigtest import ResultsError
+from sigtest.present.values import decimals_for, number, p_value
+from tests.frames import allow_gaps, random_results, results_of
+from tests.present.samples import LATIN, NAMES, awkward, run
+
+SUFFIXES = [".xlsx", ".html", ".tex", ".md"]
+
+
+@pytest.fixture(scope="module")
+def report():
+    return awkward().sigtest.report()
+
+
+def prose(report):
+    return " ".join(str(report).split())
+
+
+def cells_of(page):
+    return {unescape(text) for text in re.findall(r"<t[hd][^>]*>([^<]*)</t[hd]>", page)}
+
+
+def test_the_summary_says_what_the_rows_say():
+    base = np.arange(12.0)
+    frame = results_of({"top": base + 9 + base % 2, "near": base + 9.4, "low": base * 0.9})
+    frame.loc[35, "score"] = np.nan
+    with pytest.warns(sigtest.MissingResultsWarning):
+        text = prose(frame.sigtest.report(correction="hochberg", significance_level=0.01))
+    for sentence in (
+        (
+            "top leads 3 algorithms on 12 datasets by score (higher is better), with a "
+            "mean rank of "
+            "1.50, which it shares with near."
+        ),
+        "It cannot be told apart from near. It is significantly better than low.",
+        "Of 3 pairs tested, 2 differ significantly at the 1% level.",
+        "Of 36 runs, 1 is missing (1 failed): low (1).",
+        "A tie is not proof of equality",
+        "Wilcoxon signed-rank test (Wilcoxon 1945",
+        "family of 3 comparisons had the Hochberg correction",
+        f"sigtest {sigtest.__version__}",
+    ):
+        assert sentence in text
+
+
+def test_an_unknown_ratio_costs_only_the_verdicts_that_need_it():
+    frame = random_results(3, 7, 12)
+    assert "has no verdicts for 7 datasets" in prose(frame.sigtest.report())
+    assert "test/train ratio of 0.5" in prose(frame.sigtest.report(n_train=2, n_test=1))
+    mixed = frame.query("dataset == 'd0' or (dataset == 'd1' and fold < 5)")
+    text = prose(mixed.sigtest.report(by="dataset"))
+    assert "There are no verdicts" in text.split("dataset: d1")[0]
+    assert "ratio of 0.25" in text.split("dataset: d1")[1]
+    with pytest.raises(ResultsError, match="ratio is unknown"):
+        frame.sigtest.report(by="dataset")
+
+
+def test_a_rank_test_across_datasets_is_not_used_on_their_folds():
+    text = prose(random_results(3, 7, 5).sigtest.report(test="wilcoxon", correction="shaffer"))
+    assert "by the corrected resampled t-test" in text
+
+
+@allow_gaps
+@pytest.mark.parametrize(
+    "frame",
+    [
+        results_of({"a": [1], "b": [2]}),
+        results_of({"a": [1, 1, 1], "b": [1, 1, 1], "c": [np.nan] * 3}, "fold"),
+        results_of({"a": [np.nan] * 2, "b": [np.nan] * 2}),
+        results_of({"a": [2e-180, 3e-180, 5e9], "b": [1e-180, 2e-180, 4e9]}),
+        pd.concat(
+            [
+                random_results(3, 6, 2).assign(metric="acc"),
+                random_results(1, 1, 4).assign(metric="rmse"),
+            ]
+        ),
+    ],
+)
+def test_degenerate_results_give_a_report_in_every_format_with_no_nan(frame, tmp_path):
+    report = frame.sigtest.report()
+    assert not re.search(r"\bnan\b", str(report), re.IGNORECASE)
+    for suffix in SUFFIXES:
+        assert report.save(tmp_path / f"report{suffix}").stat().st_size
+
+
+@pytest.mark.parametrize("width", [60, 80, 120])
+def test_print_fits_the_terminal(width, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(width))
+    frame = random_results(40, 8, 2).replace({"a00": "long_" * 40, "a01": "some words " * 20})
+    assert max(map(len, str(frame.sigtest.report()).splitlines())) <= width
+
+
+@pytest.mark.parametrize(
+    ("p", "level", "text"),
+    [
+        (0.0, 0.05, "<0.001"),
+        (1e-9, 0.05, "<0.001"),
+        (0.04996, 0.05, "0.04996"),
+        (0.2, 0.05, "0.200"),
+        (2e-5, 1e-4, "2.000e-05"),
+    ],
+)
+def test_a_p_value_is_never_zero_nor_rounded_across_the_level(p, level, text):
+    assert p_value(p, level).text == text
+
+
+@pytest.mark.parametrize(
+    ("scores", "text"),
+    [
+        ([0.81234, 0.9], "0.8123"),
+        ([81.234, 100], "81.23"),
+        ([1000.0012, 1000.0031], "1000.0012"),
+        ([2e-180, 3e-180], "2.000e-180"),
+    ],
+)
+def test_digits_follow_the_scores(scores, text):
+    assert number(scores[0], decimals_for(np.array(scores), np.diff(scores))).text == text
+
+
+def test_the_workbook_holds_the_rows_as_numbers_and_names_as_text(report, tmp_path):
+    book = openpyxl.load_workbook(report.save(tmp_path / "report.xlsx"))
+    assert book.sheetnames[:7] == [
+        "Summary",
+        "Ranking",
+        "Pairs",
+        "Matrix",
+        "Per dataset",
+        "Scores",
+        "Diagram",
+    ]
+    for sheet in book:
+        assert not [
+            c for row in sheet.iter_rows() for c in row if c.data_type == "f" or c.hyperlink
+        ]
+    for name in ("Ranking", "Pairs", "Matrix", "Per dataset", "Scores"):
+        assert set(NAMES) <= {value for row in book[name].values for value in row}
+        assert book[name].freeze_panes
+    assert (book["Pairs"].auto_filter.ref, len(book["Diagram"]._images)) == ("A1:Y121", 1)
+
+    header, *rows = book["Pairs"].values
+    expected = awkward().sigtest.all_pairs()
+    assert list(header) == expected.columns.tolist()
+    for found, row in zip(rows, expected.itertuples(index=False), strict=True):
+        assert ["" if value is None else value for value in found] == pytest.approx(list(row))
+
+
+def test_the_matrix_and_per_dataset_sheets_agree_with_the_frames(tmp_path):
+    frame = sigtest.load_example()
+    book = openpyxl.load_workbook(frame.sigtest.report("tree").save(tmp_path / "report.xlsx"))
+    header, _, *rows = list(book["Matrix"].iter_rows())[:9]
+    differences, verdicts = frame.sigtest.matrix("diff_mean"), frame.sigtest.matrix("significance")
+    marks = {"WIN": (True, False), "LOSS": (False, True)}
+    for name, *cells in rows:
+        for top, cell in zip(header[1:], cells, strict=True):
+            at = name.value, top.value
+            assert cell.value == (None if at[0] == at[1] else pytest.approx(differences.loc[at]))
+            assert tuple(m in cell.number_format for m in "▲▼") == marks.get(
+                verdicts.loc[at], (False, False)
+            )
+    header, *rows = list(book["Per dataset"].iter_rows())[:21]
+    table = frame.sigtest.table("tree")
+    for name, *cells in rows:
+        best = max(cell.value for cell in cells[::2])
+        for top, mean, sd in zip(header[1::2], cells[::2], cells[1::2], strict=True):
+            expected = table.loc[name.value, top.value]
+            assert [mean.value, sd.value] == pytest.approx([expected["mean"], expected["std"]])
+            assert tuple(m in mean.number_format for m in "▲▼") == marks.get(
+                expected["significance"], (False, False)
+            )
+            assert mean.font.bold == (mean.value == pytest.approx(best, rel=1e-12))
+
+
+def test_names_stay_text_in_print_markdown_and_html(report, tmp_path):
+    assert all(name in str(report) for name in NAMES)
+    markdown = report.save(tmp_path / "report.md").read_text("utf-8")
+    page = report.save(tmp_path / "report.html").read_text("utf-8")
+    for html in (
+        MarkdownIt("commonmark").enable("table").render(markdown),
+        page,
+        report._repr_html_(),
+    ):
+        assert set(NAMES) <= cells_of(html)
+        assert not re.search("<(script|i|r|em|a)>", html)
+    assert set(NAMES) <= {unescape(text) for text in re.findall(r"<text[^>]*>([^<]*)</text>", page)}
+    assert not re.search(r'(src|href)="(?!#|data:)|url\((?!#)|@import', page)
+
+
+def test_libreoffice_reads_the_same_numbers_and_names(report, tmp_path):
+    report.save(tmp_path / "report.xlsx")
+    run(
+        "soffice",
+        "--headless",
+        "--convert-to",
+        "xlsx",
+        "--outdir",
+        "copy",
+        "report.xlsx",
+        folder=tmp_path,
+    )
+    found = pd.read_excel(tmp_path / "copy/report.xlsx", "Pairs", engine="openpyxl", dtype=object)
+    expected = awkward().sigtest.all_pairs()
+    assert found[["x", "y"]].to_numpy().tolist() == expected[["x", "y"]].to_numpy().tolist()
+    numbers = expected.select_dtypes("number")
+    np.testing.assert_allclose(found[numbers.columns].astype(float), numbers, rtol=1e-12)
+
+
+def test_chromium_renders_the_page_without_an_error(report, tmp_path):
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
+    flags += " disable-component-update disable-sync enable-logging=stderr dump-dom"
+    flags += " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    page = report.save(tmp_path / "report.html").as_uri()
+    done = run(
+        "chromium",
+        *(f"--{flag}" for flag in flags.split()),
+        f"--user-data-dir={tmp_path / 'profile'}",
+        page,
+        folder=tmp_path,
+    )
+    assert done.returncode == 0
+    assert "CONSOLE" not in done.stderr
+    assert set(NAMES) <= cells_of(done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("engine", "names"), [("pdflatex", [*LATIN, "long_name." * 9]), ("xelatex", NAMES)]
+)
+def test_latex_compiles_the_tables_within_the_page(tmp_path, engine, names):
+    source = awkward(names).sigtest.report().save(tmp_path / "results.tex").read_text("utf-8")
+    fonts = r"\usepackage[T1]{fontenc}\usepackage{lmodern}" if engine == "pdflatex" else ""
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass{{article}}{fonts}\usepackage{{booktabs}}\begin{{document}}\input{{results}}\end{{document}}"
+    )
+    done = run(engine, "-halt-on-error", "-interaction=nonstopmode", "paper.tex", folder=tmp_path)
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert "too large" not in done.stdout
+    assert all(float(excess) < 30 for excess in re.findall(r"\(([\d.]+)pt too wide", done.stdout))
+    text = run("pdftotext", "paper.pdf", "-", folder=tmp_path).stdout
+    assert [name for name in LATIN if name not in text] == []
+    assert ("随机森林" in source) == ("随机森林" in names)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch, suffix, failure):
+    def fail(_):
+        raise failure
+
+    path = tmp_path / f"report{suffix}"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(type(failure)):
+        random_results(2, 2, 2).sigtest.report().save(path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_saving_keeps_a_files_permissions_and_links(report, tmp_path):
+    target, link = tmp_path / "target.md", tmp_path / "link.md"
+    target.touch(0o600)
+    link.symlink_to(target)
+    report.save(link)
+    assert (link.is_symlink(), stat.S_IMODE(target.stat().st_mode)) == (True, 0o600)
+    assert "Ranking" in target.read_text("utf-8")
+
+
+def test_bad_destinations_and_sizes_are_refused_and_write_nothing(report, tmp_path, monkeypatch):
+    with pytest.raises(ResultsError, match=r"\.xlsx, \.html, \.tex, \.md"):
+        report.save(tmp_path / "report.pdf")
+    with pytest.raises(FileNotFoundError, match="no such folder"):
+        report.save(tmp_path / "absent" / "report.md")
+    with pytest.raises(ResultsError, match="Excel cell"):
+        random_results(2, 2, 2).replace("d0", "d" * 40_000).sigtest.report().save(
+            tmp_path / "a.xlsx"
+        )
+    monkeypatch.setattr("sigtest.present.writers.sheets.MOST_ROWS", 120)
+    with pytest.raises(ResultsError, match="'Pairs' would have 121 rows"):
+        report.save(tmp_path / "report.xlsx")
+    assert not list(tmp_path.iterdir())
