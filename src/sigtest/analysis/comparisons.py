@@ -158,7 +158,13 @@ def _methods(plan: Plan, units: Units, sizes: Ints) -> list[str]:
     else:
         corrections = families.correction_phrases(study, sizes)
     level = f"level {study.options.significance_level:g}"
-    facts = zip(plan.openings(), corrections, study.higher_better.tolist(), strict=True)
+    openings = plan.openings()
+    if plan.tests[0].locate:
+        openings = [
+            f"{opening} (the {n:,} that every algorithm has)"
+            for opening, n in zip(openings, units.size, strict=True)
+        ]
+    facts = zip(openings, corrections, study.higher_better.tolist(), strict=True)
     return [f"{test}; {family}; {level}; {direction_phrase(up)}" for test, family, up in facts]
 
 

@@ -85,7 +85,8 @@ class Plan:
         if test.corrects_ties:
             phrase += ", tie-corrected" if options.tie_correction else ", no tie correction"
         if test.random:
-            phrase += f", {options.draws:,} draws where sampled, seed {options.seed}"
+            exact = "exact or " if test.pair else ""
+            phrase += f", {exact}{options.draws:,} draws with seed {options.seed}"
         return phrase
 
     @contextmanager

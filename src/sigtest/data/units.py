@@ -105,7 +105,7 @@ class Units:
                 at = slot[some] * self.means.shape[1] + self.first[part[some]]
                 mean[some], std[some], n[some] = mean_and_std(stretches(self.means, size)[at])
                 noise[some], _, _ = mean_and_std(stretches(self.noise, size)[at])
-        return mean, std, n, noise
+        return mean, np.where(std <= noise, 0.0, std), n, noise
 
     def shared_by_all(self, *, complete: bool) -> "Units":
         """Units whose means are over the folds shared by the algorithms that ran on them.

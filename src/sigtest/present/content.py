@@ -1,7 +1,7 @@
 """Tables with no format: what every writer and style is given."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -32,6 +32,11 @@ class Table:
     labels: int = 1  # leading columns that name the row
     stacked: tuple[str, ...] = ()  # the name of each line of a cell; else values are mean and sd
 
+    def numeric(self) -> list[bool]:
+        """Which columns hold numbers."""
+        columns = range(len(self.header))
+        return [any(row[i].values[0].number is not None for row in self.rows) for i in columns]
+
     def lines(self, cell: Cell, marks: Mapping[int, str] = MARKS) -> list[str]:
         texts = [value.text for value in cell.values if value.text] or [""]
         lines = texts if self.stacked else [" ± ".join(texts)]
@@ -46,7 +51,7 @@ def cell(*values: Value, verdict: float = math.nan, bold: bool = False) -> Cell:
     return Cell(values, None if math.isnan(verdict) else int(verdict), bold)
 
 
-def fit_columns(widths: list[int], labels: int, room: int, gap: int) -> list[list[int]]:
+def fit_columns(widths: Sequence[float], labels: int, room: int, gap: float) -> list[list[int]]:
     """Split a table's columns into sets that fit the room. Each repeats the label columns."""
     kept, used = list(range(labels)), sum(widths[:labels]) + gap * (labels - 1)
     sets, left = [list(kept)], room - used

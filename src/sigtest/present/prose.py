@@ -86,7 +86,7 @@ def _leader(standing: Standing) -> list[str]:
     sentences = [
         f"{leader} leads {counted(len(names), 'algorithm')} on "
         f"{counted(part.units, unit(part))} by "
-        f"{measure(part)}, with a mean rank of {ranks[0]:.2f}"
+        f"{measure(part)}, with a mean rank of {number(ranks[0], 2).text}"
         + (f", which it shares with {enumerated(level)}." if level else ".")
     ]
     verdicts = standing.square.verdict[0, 1:]

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 _RULE = "1px solid rgba(128, 128, 128, 0.6)"
 _RULES = {
     "": "border-collapse: collapse; font-variant-numeric: tabular-nums",
-    "caption": "caption-side: bottom; text-align: left; padding-top: 0.5em; color: inherit",
+    "caption": "caption-side: bottom; text-align: left; padding: 0.5em 0; max-width: 70em",
     "td": "white-space: pre; text-align: center; padding: 0.25em 0.6em",
     "th.col_heading": "text-align: center; padding: 0.25em 0.6em",
-    "th.row_heading": "text-align: left; white-space: nowrap",
+    "th.row_heading": "text-align: left; white-space: nowrap; padding-right: 0.8em",
     "tbody tr": "background: transparent",
 }
 

@@ -17,6 +17,7 @@ from sigtest.present.values import (
     p_phrase,
     p_value,
     record,
+    row_decimals,
 )
 
 
@@ -152,7 +153,6 @@ def per_dataset(found: DatasetTable) -> Table:
     standing, names = found.standing, found.standing.algorithms
     rows = []
     for row, dataset in enumerate(found.datasets):
-        decimals = decimals_for(found.mean[row], np.diff(found.mean[row]))
         columns = (
             table[row].tolist() for table in (found.mean, found.std, found.verdict, found.best)
         )
@@ -160,7 +160,9 @@ def per_dataset(found: DatasetTable) -> Table:
             cell(
                 number(mean, decimals), number(std, decimals), verdict=verdict or np.nan, bold=best
             )
-            for mean, std, verdict, best in zip(*columns, strict=True)
+            for decimals, mean, std, verdict, best in zip(
+                row_decimals(found.mean[row]), *columns, strict=True
+            )
         ]
         rows.append([text_cell(dataset), *cells])
 
@@ -191,10 +193,8 @@ def scores(pivoted: pd.DataFrame, part: Part) -> Table:
     keys = keys if keys.shape[1] else pivoted.index.to_frame(index=False).iloc[:, -1:]
     rows = []
     for labels, values in zip(keys.itertuples(index=False), pivoted.to_numpy(), strict=True):
-        decimals = decimals_for(values, np.diff(values))
-        rows.append(
-            [*map(text_cell, labels), *(cell(number(v, decimals)) for v in values.tolist())]
-        )
+        numbers = map(number, values.tolist(), row_decimals(values))
+        rows.append([*map(text_cell, labels), *map(cell, numbers)])
     what = "on each fold" if part.on_folds else "on each dataset, averaged over its own folds"
     header = [*(label(name).capitalize() for name in keys.columns), *map(label, pivoted.columns)]
     caption = [f"Each algorithm's {prose.measure(part)} {what}."]

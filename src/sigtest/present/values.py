@@ -38,11 +38,13 @@ def number(value: float, decimals: int | None, *, signed: bool = False) -> Value
     if math.isinf(value):
         return Value(f"{value}")
     value, sign = float(value) + 0.0, "+" if signed and value else ""
+    # Spreadsheets round a half away from 0, and every format must show the same digits.
+    shown = value * (1 + 2e-15)
     if value and (decimals is None or not 0.5 * 10.0**-decimals < abs(value) < 1e12):
         digits = 3 if decimals is None else 1
-        text, shape = f"{value:{sign}.{digits}e}", f"0.{'0' * digits}E+00"
+        text, shape = f"{shown:{sign}.{digits}e}", f"0.{'0' * digits}E+00"
     else:
-        text, shape = f"{value:{sign}.{decimals or 0}f}", f"0.{'0' * (decimals or 0)}".rstrip(".")
+        text, shape = f"{shown:{sign}.{decimals or 0}f}", f"0.{'0' * (decimals or 0)}".rstrip(".")
     return Value(text, value, f"+{shape};-{shape}" if sign else shape)
 
 
@@ -72,6 +74,15 @@ def decimals_for(scores: Floats, differences: Floats | None = None) -> int | Non
         return None
     gap = None if differences is None else _magnitude(differences)
     return max(3 - size, 0, 0 if gap is None else min(1 - gap, 9 - size))
+
+
+def row_decimals(scores: Floats) -> list[int | None]:
+    """Decimals for scores that stand side by side. One far above the others gets fewer."""
+    decimals, typical = decimals_for(scores, np.diff(scores)), _magnitude(scores)
+    if decimals is None or typical is None:
+        return [decimals] * len(scores)
+    above = np.floor(np.log10(np.fmax(np.abs(scores), 10.0**typical))) - typical
+    return [max(decimals - int(orders) * (orders > 1), 0) for orders in above.tolist()]
 
 
 def _magnitude(values: Floats) -> int | None:

@@ -10,7 +10,7 @@ from sigtest.analysis.standings import Standing
 from sigtest.data.errors import ResultsError, counted
 from sigtest.present.palette import BLUE, GREY
 from sigtest.present.plots.canvas import LINE, SMALL, Lettering, Target, axes_for
-from sigtest.present.values import enumerated, label
+from sigtest.present.values import enumerated, label, number
 from sigtest.stats.arrays import Floats
 
 # In inches. The vertical axis is in inches too, downwards from the rank scale.
@@ -54,7 +54,9 @@ def draw(standing: Standing, target: Target) -> Axes:
         elbows.append([(rank, 0), (rank, y), (end, y)])
         outward, inward = ("right", "left")[::-side]
         ax.text(end + side * 0.06 * per_inch, y, names[place], **letters(ha=outward, va="center"))
-        ax.text(end, y - 0.008, f"{rank:.2f}", **letters(6.5, ha=inward, va="bottom", color=GREY))
+        ax.text(
+            end, y - 0.008, number(rank, 2).text, **letters(6.5, ha=inward, va="bottom", color=GREY)
+        )
     ax.add_collection(LineCollection(elbows, colors=GREY, linewidths=0.6))
     for (a, b), level in zip(bars, levels, strict=True):
         heights = np.full(b - a + 1, 0.14 + _BAR * level)

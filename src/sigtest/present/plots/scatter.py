@@ -22,7 +22,7 @@ def draw(points: pd.DataFrame, row: "pd.Series[Any]", part: Part, target: Target
     finding = verdict.get(row["significance"], "No significant difference")
     finding += f", {p_phrase(row['p_adjusted'], part.level)}."
     title = letters.wrap(finding, _SIDE) + letters.wrap(f"{row['method']}.", _SIDE)
-    ax = axes_for(target, _SIDE + 0.9, _SIDE + 0.75 + LINE * len(title))
+    ax = axes_for(target, _SIDE + 0.9, _SIDE + 0.9 + LINE * len(title))
 
     outcome = points["sign"] * (1 if part.higher_better else -1)
     for sign, look in LOOKS.items():

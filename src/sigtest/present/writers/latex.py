@@ -28,8 +28,9 @@ _ESCAPES = str.maketrans(
         "▼": r"$\downarrow$",
     }
 )
-# In characters and lines of \footnotesize, on the standard article page.
-_ROOM, _WIDEST, _LINES = 78, 26, 42
+# In digits and lines of \scriptsize, on the standard article page.
+_ROOM, _WIDEST, _LINES = 84, 32, 52
+_MARGINS, _GAP = 16, 1.5
 _FLOATS_AT_ONCE = 8
 
 
@@ -49,7 +50,7 @@ def write(document: Document) -> bytes:
 
 def _escape(text: str) -> str:
     """The text itself, with no ligatures, and with places to break a word too long for a column."""
-    words = [pieces(word) if len(word) > _WIDEST else [word] for word in text.split(" ")]
+    words = [pieces(word) if _width(word) > _WIDEST else [word] for word in text.split(" ")]
     escaped = " ".join(r"\hspace{0pt}".join(p.translate(_ESCAPES) for p in word) for word in words)
     return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)
 
@@ -57,12 +58,15 @@ def _escape(text: str) -> str:
 def _floats(table: Table, part: str) -> list[str]:
     rows = [[table.lines(cell) for cell in row] for row in table.rows + table.footer]
     needs = [
-        max(len(name), *(len(line) for row in rows for line in row[i]))
+        max(_width(name), *(_width(line) for row in rows for line in row[i]))
         for i, name in enumerate(table.header)
     ]
     name = f"{table.title}, {part}" if part else table.title
+    widths = [min(need, _WIDEST) for need in needs]
+    # A table that is only a little too wide reads better whole, reaching into the margins.
+    across = _ROOM + _MARGINS * (sum(widths) + _GAP * len(widths) <= _ROOM + _MARGINS)
     floats: list[str] = []
-    for columns in fit_columns([min(need, _WIDEST) for need in needs], table.labels, _ROOM, gap=2):
+    for columns in fit_columns(widths, table.labels, across, _GAP):
         kinds = "".join(_kind(table, i, wrapped=needs[i] > _WIDEST) for i in columns)
         room = _LINES - max(_height([table.header[i]]) for i in columns)
         heights = [max(_height(row[i]) for i in columns) + bool(table.stacked) / 2 for row in rows]
@@ -71,8 +75,8 @@ def _floats(table: Table, part: str) -> list[str]:
             lines = [
                 r"\begin{table}[htbp]",
                 rf"\caption{{{_escape(caption)}}}",
-                r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-                rf"\begin{{tabular}}{{{kinds}}}",
+                r"\smallskip\centering\scriptsize\setlength{\tabcolsep}{3pt}",
+                rf"\makebox[\linewidth]{{\begin{{tabular}}{{{kinds}}}",
                 r"\toprule",
                 " & ".join(_line(table.header[i]) for i in columns) + r" \\",
                 r"\midrule",
@@ -84,13 +88,21 @@ def _floats(table: Table, part: str) -> list[str]:
                     table.rows[at] if at < len(table.rows) else table.footer[at - len(table.rows)]
                 )
                 lines.append(" & ".join(_cell(cells[i], rows[at][i]) for i in columns) + r" \\")
-            floats.append("\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}"]))
+            floats.append("\n".join([*lines, r"\bottomrule", r"\end{tabular}}", r"\end{table}"]))
     return floats
+
+
+def _width(text: str) -> float:
+    """In digits, roughly."""
+    return sum(
+        0.6 if c in " .,:;()ijlt" else 1.5 if c.isupper() or c in "±=<+mw" else 1 for c in text
+    )
 
 
 def _height(lines: list[str]) -> int:
     """In lines. Wrapped text seldom fills its column."""
-    return sum(1 if len(line) <= _WIDEST else len(line) * 3 // (2 * _WIDEST) + 1 for line in lines)
+    widths = map(_width, lines)
+    return sum(1 if width <= _WIDEST else int(1.5 * width / _WIDEST) + 1 for width in widths)
 
 
 def _pages(heights: list[float], room: float) -> list[list[int]]:
@@ -107,12 +119,12 @@ def _pages(heights: list[float], room: float) -> list[list[int]]:
 
 def _kind(table: Table, column: int, *, wrapped: bool) -> str:
     if wrapped:
-        return f"p{{{_WIDEST // 2}em}}"
+        return f"p{{{_WIDEST // 2 + 1}em}}"
     return "l" if column < table.labels else "c" if table.stacked else "r"
 
 
 def _line(text: str) -> str:
-    return rf"{{\raggedright {_escape(text)}\par}}" if len(text) > _WIDEST else _escape(text)
+    return r"\rightskip=0pt plus 1fil\relax " * (_width(text) > _WIDEST) + _escape(text)
 
 
 def _cell(cell: Cell, lines: list[str]) -> str:
@@ -121,5 +133,5 @@ def _cell(cell: Cell, lines: list[str]) -> str:
     first, *rest = map(_escape, lines)
     text = re.sub("^-", "$-$", first)
     if rest:
-        text = r"\shortstack{" + r" \\ ".join([text, *rest]) + "}"
+        text = r"\begin{tabular}{@{}c@{}}" + r" \\ ".join([text, *rest]) + r"\end{tabular}"
     return rf"\textbf{{{text}}}" if cell.bold else text

@@ -1,5 +1,6 @@
 """A worksheet on which numbers are numbers and text is only ever text."""
 
+import textwrap
 from typing import Any
 
 from sigtest.data.errors import ResultsError
@@ -8,7 +9,7 @@ from sigtest.present.palette import LOOKS
 from sigtest.present.values import Value
 
 MOST_ROWS, MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
-_WIDEST = 70
+_WIDEST = 130
 
 HEADER = {"bold": True, "bottom": 1, "bg_color": "#E4E7EB"}
 TITLE = {"bold": True, "font_size": 13}
@@ -41,17 +42,22 @@ class Sheet:
         self._write(0, Value(text), look)
         self.row += 1
 
-    def header(self, names: list[str], labels: int, *, filtered: bool = False) -> None:
-        for column, name in enumerate(names):
-            align = "left" if column < labels or filtered else "right"
-            self._write(column, Value(name), HEADER | {"align": align})
-            self._fit(column, name + "___" * filtered)  # room for the filter's button
+    def paragraph(self, text: str, width: int) -> None:
+        """Wrapped text, in a row of its own height, as not every program fits rows on opening."""
+        lines = len(textwrap.wrap(text, width))
+        self.page.set_row(self.row, min(15 * lines + 3, 409))
+        self.line(text, text_wrap=True, valign="top")
+
+    def header(self, names: list[str], looks: list[dict[str, Any]]) -> None:
+        for column, (name, look) in enumerate(zip(names, looks, strict=True)):
+            self._write(column, Value(name), HEADER | look)
+            self._fit(column, name, look)
         self.row += 1
 
-    def cells(self, cells: list[Cell], labels: int, **look: Any) -> None:
+    def cells(self, cells: list[Cell], looks: list[dict[str, Any]], *, ruled: bool = False) -> None:
         """Cells of one value each."""
         for column, cell in enumerate(cells):
-            [value], own = cell.values, {} if column < labels else dict(look)
+            [value], own = cell.values, looks[column] | {"top": int(ruled)}
             if cell.verdict is not None:
                 own["bg_color"] = LOOKS[cell.verdict].tint
             if cell.bold:
@@ -61,16 +67,17 @@ class Sheet:
                 marked = ";".join(f'{piece}"{mark}"' for piece in value.format.split(";"))
                 value = value._replace(format=marked.replace('""', ""))
             self._write(column, value, own)
-            self._fit(column, value.text + mark)
+            self._fit(column, value.text + mark, own)
         self.row += 1
 
     def fit_columns(self) -> None:
         for column, width in self._widths.items():
             self.page.set_column(column, column, min(width * 1.1 + 1.5, _WIDEST))
 
-    def _fit(self, column: int, text: str) -> None:
+    def _fit(self, column: int, text: str, look: dict[str, Any]) -> None:
         width = len(text) if text.isascii() else len(text.encode()) * 2 // 3 + 2
-        self._widths[column] = max(self._widths.get(column, 4), width, len(text))
+        width = max(width, len(text)) + 3 * ("indent" in look)
+        self._widths[column] = max(self._widths.get(column, 4), width)
 
     def _write(self, column: int, value: Value, look: dict[str, Any]) -> None:
         check_size(self.page.name, self.row + 1, column + 1)
@@ -92,5 +99,5 @@ class Sheet:
             self.page.write_rich_string(*at, text[0], text[1], text[2:], style)
         elif text:
             self.page.write_string(*at, text, style)
-        elif look:
+        elif "bg_color" in look or look.get("top"):
             self.page.write_blank(*at, None, style)

@@ -59,10 +59,7 @@ def _table(table: Table, width: int) -> list[str]:
     texts = [table.header] + [
         ["*" * c.bold + table.lines(c, _MARKS)[0] for c in row] for row in rows
     ]
-    numeric = [
-        any(row[i].values[0].number is not None for row in table.rows)
-        for i in range(len(table.header))
-    ]
+    numeric = table.numeric()
     for i in range(len(numeric)):
         if any(row[i].mark() for row in rows):
             for line, row in zip(texts[1:], rows, strict=True):

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import textwrap
 from typing import Any
 
 import pandas as pd
@@ -59,15 +60,20 @@ def _summary(sheet: Sheet, chapters: list[Chapter]) -> None:
         for heading, paragraphs in (("Summary", chapter.summary), ("Method", [chapter.methods])):
             sheet.line(heading, **sheets.HEADER)
             for paragraph in paragraphs:
-                sheet.line(paragraph, text_wrap=True, valign="top")
+                sheet.paragraph(paragraph, _SUMMARY_WIDTH)
             sheet.row += 1
 
 
 def _tidy(book: Any, table: Table) -> None:
     sheet = Sheet(book, table.title)
-    sheet.header(table.header, table.labels, filtered=True)
+    # The indents keep a header clear of its filter's button.
+    looks: list[dict[str, Any]] = [
+        {"align": "right", "indent": 2} if numeric else {"align": "left", "indent": 1}
+        for numeric in table.numeric()
+    ]
+    sheet.header(table.header, looks)
     for row in table.rows:
-        sheet.cells(row, table.labels)
+        sheet.cells(row, looks)
     sheet.page.autofilter(0, 0, len(table.rows), len(table.header) - 1)
     sheet.page.freeze_panes(1, table.labels)
     sheet.fit_columns()
@@ -82,17 +88,13 @@ def _blocks(book: Any, parts: list[tuple[str, Table]]) -> None:
         if not alone:
             sheet.line(title, **sheets.TITLE)
         for header, rows in _one_value_a_cell(table):
-            sheet.header(header, table.labels)
+            looks = [{"align": "left" if i < table.labels else "right"} for i in range(len(header))]
+            sheet.header(header, looks)
             for at, row in enumerate(rows):
-                sheet.cells(
-                    row,
-                    table.labels,
-                    align="right",
-                    top=int(bool(table.footer) and at == len(table.rows)),
-                )
+                sheet.cells(row, looks, ruled=bool(table.footer) and at == len(table.rows))
             sheet.row += 1
-        for sentence in table.caption:
-            sheet.line(sentence, **sheets.CAPTION)
+        for line in textwrap.wrap(" ".join(table.caption), _SUMMARY_WIDTH):
+            sheet.line(line, **sheets.CAPTION)
         sheet.row += 1
     # Parts order their columns differently, so one frozen header would mislabel the others.
     sheet.page.freeze_panes(int(alone), parts[0][1].labels)
