@@ -12,11 +12,10 @@ from sigtest.analysis.plan import Plan
 from sigtest.analysis.study import Study
 from sigtest.data.errors import ResultsError, counted, shown
 from sigtest.data.units import Matched, Units
-from sigtest.stats.arrays import Bools, Ints, batches, places_in
+from sigtest.stats.arrays import Bools, Ints, batches, in_chunks, places_in
 from sigtest.stats.differences import Differences, subtract
 
 MOST_ROWS = 5_000_000
-_VALUES_AT_ONCE = 60_000  # few enough to stay in the processor's cache
 
 
 class Pairs(NamedTuple):
@@ -105,9 +104,7 @@ def run(plan: Plan, units: Units, pairs: Pairs, kernel: Kernel) -> dict[str, NDA
     with plan.progress(total) as tick, np.errstate(divide="ignore", invalid="ignore"):
         for key, alike in batches((units.size * stride + plan.choice)[pairs.part]):
             size, choice = divmod(key, stride)
-            step = max(_VALUES_AT_ONCE // max(size, 1), 1)
-            for start in range(0, len(alike), step):
-                rows = alike[start : start + step]
+            for rows in in_chunks(alike, size):
                 part = pairs.part[rows]
                 matched = units.match(part, pairs.x_slot[rows], pairs.y_slot[rows])
                 d = subtract(matched.x, matched.y, matched.noise)

@@ -104,7 +104,7 @@ class Aligned:
         if role not in self.column_keys:
             return pd.Index(["all"]).repeat(len(columns))
         labels = self.column_keys[role]
-        return labels.values.take(labels.codes[columns])
+        return labels.of(labels.codes[columns])
 
 
 def align(results: Results, splits: Splits) -> Aligned:
@@ -119,7 +119,7 @@ def align(results: Results, splits: Splits) -> Aligned:
 
     splitting = [position for _, position in splits]
     keys = list(dict.fromkeys(splitting + [roles[key] for key in KEYS if key in roles]))
-    column, width = combine([(labels[i].codes, len(labels[i].values)) for i in keys], size)
+    column, width = combine([(labels[i].codes, labels[i].size) for i in keys], size)
     examples = examples_of(column, width)
     by_column = {i: labels[i]._replace(codes=labels[i].codes[examples]) for i in keys}
     opens_part = _changes([by_column[i] for i in splitting], width)
@@ -128,11 +128,11 @@ def align(results: Results, splits: Splits) -> Aligned:
 
     count = int(column_part[-1]) + 1
     if count == 1 and isinstance(rows, slice):
-        entry_algorithm: Ints = np.arange(len(algorithm.values))
+        entry_algorithm: Ints = np.arange(algorithm.size)
         entry_part, slot = np.zeros_like(entry_algorithm), algorithm.codes
     else:
         part = column_part[column]
-        entry, entries = combine([(part, count), (algorithm.codes, len(algorithm.values))], size)
+        entry, entries = combine([(part, count), (algorithm.codes, algorithm.size)], size)
         examples = examples_of(entry, entries)
         entry_part, entry_algorithm = part[examples], algorithm.codes[examples]
         slot = entry - starts_of(np.bincount(entry_part))[part]
@@ -154,10 +154,8 @@ def align(results: Results, splits: Splits) -> Aligned:
 
     return Aligned(
         results=results,
-        parts={
-            name: by_column[i].values.take(by_column[i].codes[opens_part]) for name, i in splits
-        },
-        algorithms=algorithm.values,
+        parts={name: by_column[i].of(by_column[i].codes[opens_part]) for name, i in splits},
+        algorithms=algorithm.of(slice(None)),
         entry_part=entry_part,
         entry_algorithm=entry_algorithm,
         entrants=entrants,

@@ -57,14 +57,15 @@ def refuse_lookalikes(results: Results, labels: dict[int, Labels]) -> None:
     for position, column in labels.items():
         if not column.lookalikes:
             continue
-        others = [(c.codes, len(c.values)) for i, c in labels.items() if i != position]
+        others = [(c.codes, c.size) for i, c in labels.items() if i != position]
         rest, _ = combine(others, len(column.codes))
         keys = {code: rest[rows] for code, rows in batches(column.codes)}
         for alike in column.lookalikes:
             for a, b in combinations([code for code in alike if code in keys], 2):
                 if not np.isin(keys[a], keys[b]).any():
+                    first, second = column.of(np.array([a, b]))
                     raise ResultsError(
-                        f"{shown(column.values[a])} and {shown(column.values[b])} in the column "
+                        f"{shown(first)} and {shown(second)} in the column "
                         f"{shown(results.names[position])} fill each other's gaps, so they look "
                         "like one name typed two ways. Spell them alike, or give them clearly "
                         "different names."

@@ -46,7 +46,7 @@ def _distinct(aligned: Aligned, role: str) -> tuple[Ints, Ints]:
     if role not in aligned.column_keys:
         return np.ones_like(width), width
     block, labels = np.repeat(np.arange(len(width)), width), aligned.column_keys[role]
-    numbers, count = combine([(block, len(width)), (labels.codes, len(labels.values))], len(block))
+    numbers, count = combine([(block, len(width)), (labels.codes, labels.size)], len(block))
     distinct = np.bincount(block[examples_of(numbers, count)])
     return distinct, np.maximum.reduceat(np.bincount(numbers), starts_of(distinct))
 

@@ -14,49 +14,64 @@ from sigtest.stats.arrays import Ints
 
 
 class Labels(NamedTuple):
-    """A column's distinct labels in order, and each row's place among them (−1 where empty)."""
+    """Each row's place among a column's distinct labels in order (−1 where it is empty)."""
 
     codes: Ints
-    values: "pd.Index[Any]"
+    distinct: Any  # an array of the column's own type
+    order: Ints
     lookalikes: list[list[int]]  # sets of labels that may be one name typed in several ways
+
+    @property
+    def size(self) -> int:
+        return len(self.order)
+
+    def of(self, codes: Ints | slice) -> "pd.Index[Any]":
+        """The labels that have these codes."""
+        labels = self.distinct.take(self.order[codes])
+        index: pd.Index[Any] = pd.Index(labels, dtype=labels.dtype, tupleize_cols=False, copy=False)
+        return index
 
 
 def encode(column: "pd.Series[Any]") -> Labels:
     """Labels go in category order, else sorted. Text that is only spaces counts as empty."""
     try:
-        codes, distinct = column.array.factorize()
+        plain = isinstance(column.dtype, np.dtype) and column.dtype.kind not in "mM"
+        found: Any = pd.factorize(column.to_numpy()) if plain else column.array.factorize()
     except TypeError as error:
         raise ResultsError(
             f"The column {shown(column.name)} holds values that cannot be labels ({error}). "
             "Turn them into text or tuples."
         ) from None
-    values = pd.Index(distinct, dtype=column.dtype, tupleize_cols=False)
-    order, lookalikes = _order(values), []
-    if values.dtype.kind in "OU":
-        spellings = _spellings(values.tolist())
+    codes, distinct = found
+    order, lookalikes = _order(distinct), []
+    if distinct.dtype.kind in "OU":
+        labels = np.asarray(distinct, dtype=object).tolist()
+        spellings = _spellings(labels)
         if len(set(spellings)) < len(spellings) or "" in spellings:
-            order = np.array([i for i in order if str(values[i]).strip()], dtype=np.intp)
+            order = np.array([i for i in order if str(labels[i]).strip()], dtype=np.intp)
             alike = defaultdict(list)
             for code, i in enumerate(order):
                 alike[spellings[i]].append(code)
             lookalikes = [same for same in alike.values() if len(same) > 1]
-    places = np.full(len(values) + 1, -1, dtype=np.int32)
+    places = np.full(len(distinct) + 1, -1, dtype=np.int32)
     places[order] = np.arange(len(order))
-    return Labels(places.take(codes), values.take(order), lookalikes)
+    return Labels(places.take(codes), distinct, order, lookalikes)
 
 
-def _order(values: "pd.Index[Any]") -> Ints:
+def _order(distinct: Any) -> Ints:
     try:
-        return np.asarray(values.array.argsort())
+        return np.asarray(distinct.argsort())
     except TypeError:
-        keys = [(0, v, "") if isinstance(v, Real) else (1, 0, repr(v)) for v in values]
+        keys = [(0, v, "") if isinstance(v, Real) else (1, 0, repr(v)) for v in distinct]
         return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
 
 
 def _spellings(labels: list[Any]) -> list[str]:
     """Each label without its case, spacing, Unicode form and closing full stop."""
-    texts = [unicodedata.normalize("NFKC", str(label)).casefold() for label in labels]
-    return ["".join(text.split()).removesuffix(".") for text in texts]
+    # As one text, a benchmark's 100,000 item names take a few passes and not a loop of them.
+    text = "\0".join([str(label).replace("\0", "") for label in labels]) + "\0"
+    plain = "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return plain.replace(".\0", "\0").split("\0")[: len(labels)]
 
 
 def combine(keys: Sequence[tuple[Ints, int]], rows: int) -> tuple[Ints, int]:

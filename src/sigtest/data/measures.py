@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 
 _LOSSES = re.compile(
     r"(log|mlog|val|test|train|ce|nll)?loss(es)?|m?errors?|err|incorrect|misclass\w*|false"
@@ -17,6 +18,7 @@ _GAINS = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def direction_of(name: Hashable) -> bool | None:
     """True for a known gain, False for a known loss, None for any other name."""
     head, bracket, rest = str(name).partition(" (")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.data import schema
-from sigtest.data.columns import LABELS, SIZES, find_roles, with_standard_names
+from sigtest.data.columns import LABELS, find_roles, with_standard_names
 from sigtest.data.errors import ResultsError, shown
 from sigtest.data.labels import Labels, encode
 from sigtest.stats.arrays import Floats
@@ -40,22 +40,18 @@ def check_results(frame: pd.DataFrame, named: Mapping[str, Hashable]) -> Results
     """Find the role columns and validate them. The frame is only read."""
     names: list[Hashable] = list(frame.columns.tolist())
     roles = find_roles(names, named)
-    labels, columns = {}, {}
-    for role, position in roles.items():
-        column = column_at(frame, position)
-        if role in LABELS:
-            labels[position] = found = encode(column)
-            if found.codes.min(initial=0) < 0:
-                column = column.mask(found.codes < 0)
-        else:
-            column = _numeric(column)
-        columns[role] = column.array
-    own = pd.DataFrame(columns, copy=False)
-    checked = schema.check(own, frame, {role: names[i] for role, i in roles.items()})
-    stored = getattr(columns["score"].dtype, "numpy_dtype", np.float64)
-    sizes = {role: checked[role].to_numpy() for role in SIZES if role in roles}
-    scores = checked["score"].to_numpy()
-    return Results(frame, names, roles, labels, scores, precision_of(stored), sizes)
+    columns = {role: column_at(frame, position) for role, position in roles.items()}
+    labels = {roles[role]: encode(column) for role, column in columns.items() if role in LABELS}
+    gappy = {at: found.codes < 0 for at, found in labels.items() if found.codes.min(initial=0) < 0}
+    prepared = {role: c if role in LABELS else _numeric(c) for role, c in columns.items()}
+    prepared |= {role: columns[role].mask(gappy[at]) for role, at in roles.items() if at in gappy}
+    named = {role: names[position] for role, position in roles.items()}
+    numbers = schema.check(prepared, frame, named, labelled=not gappy)
+    scores, stored = (
+        numbers.pop("score"),
+        getattr(columns["score"].array.dtype, "numpy_dtype", float),
+    )
+    return Results(frame, names, roles, labels, scores, precision_of(stored), numbers)
 
 
 def column_at(frame: pd.DataFrame, position: int) -> "pd.Series[Any]":
@@ -65,15 +61,17 @@ def column_at(frame: pd.DataFrame, position: int) -> "pd.Series[Any]":
 
 
 def _numeric(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """A column ready for coercion, in which every kind of empty cell is NaN."""
+    """Doubles, or objects for pandera to coerce. Every kind of empty cell is NaN."""
     kind = column.dtype.kind
     if kind in "mMc":
         raise ResultsError(
             f"The column {shown(column.name)} holds {column.dtype} values. Turn them into plain "
             "numbers first, such as seconds."
         )
-    if kind == "f" or (kind in "iub" and not column.hasnans):
+    if column.dtype == np.float64:
         return column
+    if kind in "fiub":
+        return pd.Series(column.to_numpy(np.float64, na_value=np.nan), copy=False)
     cells = column.to_numpy(dtype=object, copy=True)
     cells[column.isna().to_numpy() | (column.astype(str).str.strip() == "").to_numpy()] = np.nan
     return pd.Series(cells, dtype=object)

@@ -1,16 +1,18 @@
 """The pandera schema of a results frame, and its failures put into words."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pandera.pandas as pa
 from pandera.config import ValidationDepth, config_context
-from pandera.errors import SchemaErrors
+from pandera.errors import SchemaError, SchemaErrors
 
 from sigtest.data.columns import KEYS, LABELS, SIZES
 from sigtest.data.errors import ResultsError, counted, listing, shown
+from sigtest.stats.arrays import Floats
 
 # A check answers with one truth value where all is well, as pandera is slow to digest a column.
 
@@ -27,7 +29,7 @@ def _positive(sizes: "pd.Series[float]") -> Any:
 
 def _keyed_and_labelled(frame: pd.DataFrame) -> Any:
     names = frame.columns.tolist()
-    if not len(frame) or not any(key in names for key in KEYS):
+    if not len(frame) or _lacking(names):
         return False
     gappy = [role for role in LABELS if role in names and np.any(frame[role].array.isna())]
     return not gappy or frame[gappy].notna().all(axis=1) | frame["score"].isna()
@@ -53,27 +55,61 @@ RESULTS_SCHEMA = pa.DataFrameSchema(
 )
 
 
-def check(roles: pd.DataFrame, original: pd.DataFrame, names: Mapping[str, Hashable]) -> Any:
-    """Validate a private frame of the role columns, and return it with its numbers as doubles."""
+_ALONE = {
+    role: pa.SeriesSchema(column.dtype, column.checks, nullable=column.nullable)
+    for role, column in RESULTS_SCHEMA.columns.items()
+    if role not in LABELS
+}
+
+
+def check(
+    columns: Mapping[str, "pd.Series[Any]"],
+    original: pd.DataFrame,
+    names: Mapping[str, Hashable],
+    *,
+    labelled: bool,
+) -> dict[str, Floats]:
+    """Validate the role columns, and return the scores and any sizes as doubles.
+
+    ``labelled``: the labels' codes show that none is empty.
+    """
+    numbers = {role: column for role, column in columns.items() if role in _ALONE}
     # Otherwise an environment variable could switch off both checks and coercion in silence.
     with config_context(validation_enabled=True, validation_depth=ValidationDepth.SCHEMA_AND_DATA):
+        # The whole schema takes longer than testing an everyday table. Where only the numbers
+        # could fail, their own columns of it go first, and it runs only if they do fail.
+        if labelled and len(original) and not _lacking(names):
+            with suppress(SchemaError):
+                return {
+                    role: _ALONE[role].validate(_fresh(column), inplace=True).to_numpy()
+                    for role, column in numbers.items()
+                }
+        roles = pd.DataFrame({role: _fresh(column) for role, column in columns.items()})
         try:
-            return RESULTS_SCHEMA.validate(roles, lazy=True, inplace=True)
+            checked = RESULTS_SCHEMA.validate(roles, lazy=True, inplace=True)
         except SchemaErrors as errors:
             raise ResultsError(_explain(errors.failure_cases, roles, original, names)) from None
+    return {role: checked[role].to_numpy() for role in numbers}
+
+
+def _fresh(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """pandera marks what it validates, and cannot report on a duplicated index."""
+    return pd.Series(column.array, dtype=column.dtype, copy=False)
+
+
+def _lacking(found: Collection[str]) -> list[str]:
+    required = [role for role in ("algorithm", "score") if role not in found]
+    return required or ([] if any(key in found for key in KEYS) else ["dataset", "fold"])
 
 
 def missing_columns(found: Mapping[str, Any], names: list[Any], wide_remedy: str) -> str | None:
     """Say which required columns are lacking, if any."""
-    lacking = [role for role in ("algorithm", "score") if role not in found]
-    hint = f" If each algorithm has its own column, use {wide_remedy}." if len(lacking) == 2 else ""
-    if lacking:
-        problem = "no " + " or ".join(map(repr, lacking))
-    elif not any(key in found for key in KEYS):
-        problem, lacking = "no 'dataset' or 'fold'", ["dataset"]
-    else:
+    if not (lacking := _lacking(found)):
         return None
     remedy = ", ".join(f'{role}="…"' for role in lacking)
+    wide = lacking == ["algorithm", "score"]
+    hint = f" If each algorithm has its own column, use {wide_remedy}." if wide else ""
+    problem = "no " + " or ".join(map(repr, lacking))
     return (
         f"The results have {problem} column. Their columns are {listing(names, 12) or 'none'}. "
         f"Say which to use with {remedy}.{hint}"
@@ -114,6 +150,6 @@ def _explain(
                 f"(index {listing(rows)}). {remedy.removesuffix('.')}."
             )
     for role in LABELS:
-        if role in names and (empty := roles[role].isna() & roles["score"].notna()).any():
+        if role in roles and (empty := roles[role].isna() & roles["score"].notna()).any():
             return empty_labels(names[role], original.index[empty.to_numpy()])
     return f"The column {shown(names['score'])} and any sizes must hold plain numbers."

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sigtest.data.alignment import Aligned
-from sigtest.stats.arrays import Bools, Floats, Ints, batches, dot, places_in, starts_of
+from sigtest.stats.arrays import Bools, Floats, Ints, batches, dot, in_chunks, places_in, starts_of
 from sigtest.stats.differences import mean_and_std
 from sigtest.stats.noise import noise_of
 
@@ -62,38 +62,45 @@ class Units:
             return Matched(empty, empty, empty, self.totals[x, part] + self.totals[y, part])
         rows = len(self.means)
         at_x, at_y = x % rows * stride + first, y % rows * stride + first
-        means, slack = stretches(self.means, size), stretches(self.noise, size)
-        a, b, noise = means[at_x], means[at_y], slack[at_x]
-        noise += slack[at_y]
+        a, b = stretches(self.means, at_x, size), stretches(self.means, at_y, size)
+        a_noise, b_noise = stretches(self.noise, at_x, size), stretches(self.noise, at_y, size)
         if self.whole and min(x.min(), y.min()) >= 0:
-            return Matched(a, b, noise, np.zeros(len(part), dtype=np.int64))
+            a_noise += b_noise
+            return Matched(a, b, a_noise, np.zeros(len(part), dtype=np.int64))
 
-        counts = stretches(self.counts, size)
-        shared = np.minimum(counts[at_x], counts[at_y])
+        shared = np.minimum(stretches(self.counts, at_x, size), stretches(self.counts, at_y, size))
         if self.partial is not None:
-            partial = stretches(self.partial, size)
-            afresh = np.flatnonzero((partial[at_x] | partial[at_y]) & (shared > 0))
-            pair = afresh // size
-            unit = first[pair] + afresh - pair * size
-            for width, some in batches(self.width[unit]):
-                found = self._shared(x[pair[some]], y[pair[some]], self.start[unit[some]], width)
-                for table, values in zip((a, b, noise, shared), found, strict=True):
-                    table.ravel()[afresh[some]] = values
+            met = shared > 0
+            for own, other, found, slack_of, at_other in (
+                (x, y, a, a_noise, at_y),
+                (y, x, b, b_noise, at_x),
+            ):
+                # A mean changes only where the partner lacks some of the folds.
+                afresh = np.flatnonzero(stretches(self.partial, at_other, size) & met)
+                pair = afresh // size
+                unit = first[pair] + afresh - pair * size
+                taken = self._over_folds_of(own[pair], other[pair], unit)
+                for table, values in zip((found, slack_of, shared), taken, strict=True):
+                    table.ravel()[afresh] = values
         dropped = self.totals[x, part] + self.totals[y, part] - 2 * shared.sum(axis=-1)
-        return Matched(a, b, noise, dropped)
+        return Matched(a, b, a_noise + b_noise, dropped)
 
     @np.errstate(invalid="ignore")
-    def _shared(self, x: Ints, y: Ints, start: Ints, width: int) -> tuple[NDArray[Any], ...]:
-        """Two means over the folds that both slots have, their noise, and the number of folds."""
+    def _over_folds_of(self, own: Ints, other: Ints, unit: Ints) -> tuple[Floats, Floats, Floats]:
+        """Means of some slots over the folds that others have too, their noise, and the count."""
         aligned = self.aligned
-        stride = aligned.scores.shape[1]
-        at_x, at_y = x * stride + start, y * stride + start
-        filled, scored = stretches(aligned.filled, width), stretches(aligned.scored, width)
-        both = (scored[at_x] & scored[at_y]).astype(np.float64)
-        a, b, count = filled[at_x], filled[at_y], np.einsum("ij->i", both)
-        means = dot(a, both) / count, dot(b, both) / count
-        sizes = dot(np.abs(a, out=a), both) + dot(np.abs(b, out=b), both)
-        return *means, noise_of(sizes / count, aligned.results.precision), count
+        stride, start, widths = aligned.scores.shape[1], self.start[unit], self.width[unit]
+        at_own, at_other = own * stride + start, other * stride + start
+        total, size, count = np.empty((3, len(unit)))
+        for width, alike in batches(widths):
+            for some in in_chunks(alike, width):
+                at = at_own[some]
+                kept = stretches(aligned.scored, at_other[some], width)
+                kept &= stretches(aligned.scored, at, width)
+                values, weights = stretches(aligned.filled, at, width), kept.astype(np.float64)
+                total[some], count[some] = dot(values, weights), np.einsum("ij->i", weights)
+                size[some] = dot(np.abs(values, out=values), weights)
+        return total / count, noise_of(size / count, aligned.results.precision), count
 
     def summary(self) -> tuple[Floats, Floats, Ints, Floats]:
         """Each entry's mean, std and count over its own units, and the mean's noise."""
@@ -103,8 +110,8 @@ class Units:
         for size, some in batches(self.size[part]):
             if size:
                 at = slot[some] * self.means.shape[1] + self.first[part[some]]
-                mean[some], std[some], n[some] = mean_and_std(stretches(self.means, size)[at])
-                noise[some], _, _ = mean_and_std(stretches(self.noise, size)[at])
+                mean[some], std[some], n[some] = mean_and_std(stretches(self.means, at, size))
+                noise[some], _, _ = mean_and_std(stretches(self.noise, at, size))
         return mean, np.where(std <= noise, 0.0, std), n, noise
 
     def shared_by_all(self, *, complete: bool) -> "Units":
@@ -137,20 +144,23 @@ class Units:
             batch = parts[some]
             slots = np.nonzero(alive[batch])[1].reshape(len(batch), -1)
             at, size = slots * self.means.shape[1] + self.first[batch, None], self.size[batch[0]]
-            means, noise = stretches(self.means, size), stretches(self.noise, size)
-            yield Tables(batch, slots, means[at], noise[at])
+            means, noise = stretches(self.means, at, size), stretches(self.noise, at, size)
+            yield Tables(batch, slots, means, noise)
 
 
-def stretches(table: NDArray[Any], width: int) -> NDArray[Any]:
-    """A view whose row i is ``table.ravel()[i : i + width]``, for gathering whole stretches."""
-    # sliding_window_view does the same, but its checks outweigh the work on an everyday table.
-    shape = (table.size - width + 1, width)
-    return np.ndarray(shape, table.dtype, table.ravel(), strides=(table.itemsize,) * 2)
+def stretches(table: NDArray[Any], starts: Ints, width: int) -> NDArray[Any]:
+    """``table.ravel()[start : start + width]`` for each start."""
+    # Seen as overlapping records, the table gives up a whole stretch with each lookup.
+    count, record = table.size - width + 1, f"V{width * table.itemsize}"
+    records = np.ndarray(count, record, table.ravel(), strides=(table.itemsize,))
+    return records[starts].view(table.dtype).reshape(*starts.shape, width)
 
 
 def means_over(aligned: Aligned, start: Ints, used: Bools | None) -> tuple[Floats, Floats, Ints]:
     """Means, noise and counts of the used cells (None: all), from each start to the next."""
-    scores = aligned.scores if used is None else np.where(used, aligned.scores, 0.0)
+    scores = aligned.scores if used is None else aligned.filled
+    if used is not None and used is not aligned.scored:
+        scores = scores * used
     shape = (len(scores) + 1, len(start))
     means, noise, counts = np.zeros(shape), np.zeros(shape), np.zeros(shape, dtype=np.int32)
     if used is None:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from sigtest.stats.arrays import Bools, Floats, dot, quotient
+from sigtest.stats.differences import mean_and_std
 from sigtest.stats.noise import denoised
 from sigtest.stats.t_tests import chance_of_equal_draws
 
@@ -23,18 +24,16 @@ class Omnibus(NamedTuple):
 @np.errstate(invalid="ignore", divide="ignore")
 def one_way(scores: Floats, noise: Floats) -> Omnibus:
     """Independent groups, with NaN where one is shorter. The effect size is eta squared."""
-    present = ~np.isnan(scores)
-    sizes = present.sum(axis=-1)
-    k, total = scores.shape[1], sizes.sum(axis=-1)
-    means = np.where(present, scores, 0.0).sum(axis=-1) / sizes
-    slack = np.where(present, noise, 0.0).sum(axis=-1) / sizes
-    within = denoised(scores - means[..., None], noise + slack[..., None])
+    parts, k, width = scores.shape
+    means, std, sizes = mean_and_std(scores.reshape(-1, width))
+    means, std, sizes = means.reshape(parts, k), std.reshape(parts, k), sizes.reshape(parts, k)
+    slack, total = np.fmax.reduce(noise, axis=-1), sizes.sum(axis=-1)
+    within = denoised(std, slack)
     offsets = denoised(means - means[:, :1], slack + slack[:, :1])
     between = offsets - (dot(offsets, sizes) / total)[:, None]
-
-    scale = np.maximum(np.abs(within).max(axis=(1, 2)), np.abs(between).max(axis=1))[:, None]
-    within, between = quotient(within, scale[..., None]), quotient(between, scale)
-    explained, error = dot(between**2, sizes), dot(within, within).sum(axis=-1)
+    scale = np.maximum(within, np.abs(between)).max(axis=1, keepdims=True)
+    explained = dot(quotient(between, scale) ** 2, sizes)
+    error = dot(quotient(within, scale) ** 2, sizes - 1)
     f = quotient(explained / (k - 1), error / (total - k))
     p = special.fdtrc(k - 1, total - k, f)
     return Omnibus(f, k - 1, total - k, p, quotient(explained, explained + error))

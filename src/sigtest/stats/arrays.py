@@ -13,6 +13,8 @@ Bools: TypeAlias = NDArray[np.bool_]
 Tick: TypeAlias = Callable[[float], object]
 """Told how many more rows' worth of Monte Carlo work is done."""
 
+_VALUES_AT_ONCE = 50_000
+
 
 def dot(a: NDArray[Any], b: NDArray[Any]) -> Floats:
     """Sum of products along the last axis."""
@@ -36,6 +38,13 @@ def batches(keys: Ints) -> Iterator[tuple[int, Ints]]:
     order = np.argsort(keys, kind="stable")
     for positions in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
         yield int(keys[positions[0]]), positions
+
+
+def in_chunks(rows: Ints, width: int) -> Iterator[Ints]:
+    """Rows of this width, as many at a time as stay in the processor's cache."""
+    step = max(_VALUES_AT_ONCE // max(width, 1), 1)
+    for start in range(0, len(rows), step):
+        yield rows[start : start + step]
 
 
 def starts_of(sizes: Ints) -> Ints:

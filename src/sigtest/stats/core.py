@@ -121,7 +121,7 @@ def one_way_anova(
     """
     check_probability("significance_level", significance_level)
     scores, noise = _stack({f"group {i}": group for i, group in enumerate(groups, 1)}, ragged=True)
-    sizes = (~np.isnan(scores)).sum(axis=-1)
+    sizes = np.array([np.count_nonzero(~np.isnan(group)) for group in scores])
     if sizes.min() == 0 or sizes.max() < 2:
         raise ValueError("Every group needs a score, and at least one group needs two.")
     return _omnibus(one_way(scores[None], noise[None]), significance_level)
@@ -152,8 +152,9 @@ def friedman_test(
     complete = ~np.isnan(scores).any(axis=0)
     if complete.sum() < 2:
         raise ValueError("At least 2 datasets need a score from every algorithm.")
-    found = friedman(scores[:, complete][None], noise[:, complete][None])
-    return _omnibus(found, significance_level)
+    if not complete.all():
+        scores, noise = scores[:, complete], noise[:, complete]
+    return _omnibus(friedman(scores[None], noise[None]), significance_level)
 
 
 def holm_correction(p_values: ArrayLike, significance_level: float = 0.05) -> tuple[Floats, Bools]:
@@ -244,10 +245,10 @@ def _stack(groups: Mapping[str, ArrayLike], *, ragged: bool) -> tuple[Floats, Fl
     lengths = sorted({len(values) for values, _ in rows})
     if len(lengths) > 1 and not ragged:
         raise ValueError(f"Every algorithm's scores must have the same length, not {lengths}.")
-    scores, noise = np.full((2, len(rows), lengths[-1]), np.nan)
-    for i, (values, precision) in enumerate(rows):
-        scores[i, : len(values)], noise[i, : len(values)] = values, noise_of(values, precision)
-    return scores, noise
+    scores = np.empty((len(rows), lengths[-1]))
+    for row, (values, _) in zip(scores, rows, strict=True):
+        row[: len(values)], row[len(values) :] = values, np.nan
+    return scores, noise_of(scores, max(precision for _, precision in rows))
 
 
 def _omnibus(found: Omnibus, level: float) -> tuple[float, float, bool]:

@@ -60,7 +60,7 @@ def _spread(values: Floats, present: Bools | None, n: Ints) -> _Spread:
 
 def subtract(x: Floats, y: Floats, noise: Floats) -> Differences:
     """Differences of two ``(pairs, units)`` arrays, without what is missing or only noise."""
-    values = x - y
+    values: Floats = x - y
     real = np.abs(values) > noise
     n = nonzero = np.full(len(values), values.shape[-1])
     present = None
@@ -70,7 +70,7 @@ def subtract(x: Floats, y: Floats, noise: Floats) -> Differences:
             present = ~missing
             n = _count(present)
         nonzero = _count(real)
-        values, noise = np.where(real, values, 0.0), np.where(real, noise, 0.0)
+        values, noise = _kept(values, real), _kept(noise, real)
     above = _count(values > 0)
     mean, std, _, _ = _spread(values, present, n)
     largest = noise.max(axis=-1)
@@ -89,7 +89,7 @@ def subtract(x: Floats, y: Floats, noise: Floats) -> Differences:
 def describe_sides(x: Floats, y: Floats, d: Differences, precision: float) -> dict[str, Floats]:
     """Each side's mean and standard deviation, and their correlation, over the complete pairs."""
     if d.present is not None:
-        x, y = np.where(d.present, x, 0.0), np.where(d.present, y, 0.0)
+        x, y = _kept(x, d.present), _kept(y, d.present)
     a, b = _spread(x, d.present, d.n), _spread(y, d.present, d.n)
     for side in (a, b):
         side.std[side.std <= precision * np.abs(side.mean)] = 0.0
@@ -108,13 +108,22 @@ def mean_and_std(values: Floats) -> tuple[Floats, Floats, Ints]:
     """Mean, standard deviation (ddof=1) and count of each row, leaving out NaN."""
     present = ~np.isnan(values)
     n = _count(present)
-    mean, std, _, _ = _spread(np.where(present, values, 0.0), present, n)
+    whole = present.all()
+    mean, std, _, _ = (
+        _spread(values, None, n) if whole else _spread(_kept(values, present), present, n)
+    )
     return mean, np.where(n > 1, std, np.nan), n
 
 
 def cohens_d(d: Differences) -> Floats:
     """Cohen's d_z: the mean difference in standard deviations of the differences."""
     return quotient(d.mean, d.std)
+
+
+def _kept(values: Floats, kept: Bools) -> Floats:
+    # As bits, even a NaN times 0 is 0, and no branch waits on an unpredictable mask.
+    masked: Floats = (values.view(np.int64) * kept).view(np.float64)
+    return masked
 
 
 def _count(flags: Bools) -> Ints:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sigtest.stats.arrays import Floats, Ints
+from sigtest.stats.arrays import Bools, Floats, Ints
 
 
 def sorted_ranks(values: Floats, noise: Floats) -> tuple[Ints, Floats]:
@@ -15,23 +15,26 @@ def sorted_ranks(values: Floats, noise: Floats) -> tuple[Ints, Floats]:
     opens = np.ones(values.size + 1, dtype=bool)
     opens[1:-1] = ~(gaps <= slack[1:] + slack[:-1])
     opens[::width] = True
-    edges = np.flatnonzero(opens)
-    sizes = np.diff(edges)
+    if not opens.all():
+        opens[1:-1] |= _in_chains(np.flatnonzero(opens), ordered, slack)[1:] & (gaps > 0)
+    return order.reshape(values.shape), midranks(opens[:-1].reshape(values.shape))
 
-    # Closely packed values form chains whose ends plainly differ. There only equal values tie.
-    long = np.flatnonzero(sizes > 2)
-    first, last = edges[long], edges[long + 1] - 1
-    chains = long[ordered[last] - ordered[first] > slack[last] + slack[first]]
-    if len(chains):
-        chained = np.zeros(len(sizes), dtype=bool)
-        chained[chains] = True
-        opens[1:-1] |= np.repeat(chained, sizes)[1:] & (gaps > 0)
-        edges = np.flatnonzero(opens)
+
+def _in_chains(edges: Ints, ordered: Floats, slack: Floats) -> Bools:
+    """Closely packed values form runs whose ends plainly differ. There only equal values tie."""
+    first, last = edges[:-1], edges[1:] - 1
+    return np.repeat(ordered[last] - ordered[first] > slack[last] + slack[first], np.diff(edges))
+
+
+def midranks(opens: Bools) -> Floats:
+    """The ranks of sorted rows, in which ``opens`` marks the start of each run of ties."""
+    width = opens.shape[-1]
+    ranks = np.tile(np.arange(1.0, width + 1), opens.size // width)
+    if not opens.all():
+        edges = np.append(np.flatnonzero(opens), opens.size)
         sizes = np.diff(edges)
-
-    ranks = np.repeat((edges[:-1] + edges[1:] + 1) / 2, sizes).reshape(-1, width)
-    ranks -= row_starts
-    return order.reshape(values.shape), ranks.reshape(values.shape)
+        ranks = np.repeat(ranks[edges[:-1]] + (sizes - 1) / 2, sizes)
+    return ranks.reshape(opens.shape)
 
 
 def rank(values: Floats, noise: Floats) -> Floats:

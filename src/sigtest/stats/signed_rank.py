@@ -6,9 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import special
 
-from sigtest.stats.arrays import Floats, Ints, dot, quotient
+from sigtest.stats.arrays import Bools, Floats, Ints, dot, quotient
 from sigtest.stats.differences import Differences, Outcome, cohens_d
-from sigtest.stats.ranks import sorted_ranks
+from sigtest.stats.ranks import midranks, sorted_ranks
 
 EXACT_UP_TO = 50
 _PATTERNS_AT_ONCE = 64
@@ -34,13 +34,19 @@ def wilcoxon(d: Differences) -> Outcome:
     n = d.above + d.below
     total = n * (n + 1.0) / 2
     squares = total * (2 * n + 1) / 3
-    negative, tied = _untied_negative_sums(d, n)
+    sizes, negative_at = _sorted_sizes(d.values)
+    width = sizes.shape[-1]
+    negative = (dot(negative_at, np.arange(1, width + 1)) - (width - n) * d.below).astype(
+        np.float64
+    )
+    close = sizes[:, 1:] - sizes[:, :-1] <= 2 * d.largest_noise[:, None]
+    suspect = close if n.min() == width else close & (sizes[:, :-1] > 0)
+    tied = np.flatnonzero(suspect.any(axis=-1))
     if len(tied):
-        values = d.values[tied]
-        order, ranks = sorted_ranks(np.abs(values), d.noise[tied])
-        ranks -= (values.shape[-1] - n[tied])[:, None]
+        ranks, negative_at = _tied_ranks(d, tied, sizes[tied], negative_at[tied], close[tied])
+        ranks -= (width - n[tied])[:, None]
         np.maximum(ranks, 0.0, out=ranks)
-        negative[tied] = dot(ranks, (values < 0).ravel().take(order))
+        negative[tied] = dot(ranks, negative_at)
         squares[tied] = dot(ranks, ranks)
 
     signed = total - 2 * negative
@@ -57,23 +63,33 @@ def wilcoxon(d: Differences) -> Outcome:
     return Outcome(z, np.minimum(p, 1.0), n, quotient(signed, total), z, smallest_sign_flip_p(n))
 
 
-def _untied_negative_sums(d: Differences, n: Ints) -> tuple[Floats, Ints]:
-    """Rank sums of the negative differences, and the rows where ties may make them wrong."""
-    width = d.values.shape[-1]
+def _sorted_sizes(values: Floats) -> tuple[Floats, Ints]:
+    """Each row's absolute values in rising order, and 1 for those that were negative."""
     # Rotating the sign into the lowest bit lets one integer sort order the sizes and carry the
     # signs along, at a fraction of the cost of argsort.
-    bits = d.values.view(np.uint64)
+    bits = values.view(np.uint64)
     keys = bits << np.uint64(1)
     keys |= bits >> np.uint64(63)
     keys.sort(axis=-1)
     sizes = (keys >> np.uint64(1)).view(np.float64)
     keys &= np.uint64(1)
-    zeros = width - n
-    negative = dot(keys.view(np.int64), np.arange(1, width + 1)) - zeros * d.below
-    close = sizes[:, 1:] - sizes[:, :-1] <= 2 * d.largest_noise[:, None]
-    if zeros.any():
-        close &= sizes[:, :-1] > 0
-    return negative.astype(np.float64), np.flatnonzero(close.any(axis=-1))
+    return sizes, keys.view(np.int64)
+
+
+def _tied_ranks(
+    d: Differences, rows: Ints, sizes: Floats, negative_at: Ints, close: Bools
+) -> tuple[Floats, Ints]:
+    """Mid-ranks in rising order, with their signs, for rows that have close sizes."""
+    ranks = midranks(np.hstack([np.ones((len(rows), 1), dtype=bool), ~close]))
+    # The sort has lost each value's own noise, which matters only where the gaps could exceed it.
+    noise = d.noise[rows]
+    least = (noise + (noise == 0) * d.largest_noise[rows, None]).min(axis=-1)
+    doubt = np.flatnonzero(dot(sizes[:, 1:] - sizes[:, :-1], close) > 2 * least)
+    if len(doubt):
+        values = d.values[rows[doubt]]
+        order, ranks[doubt] = sorted_ranks(np.abs(values), noise[doubt])
+        negative_at[doubt] = (values < 0).ravel().take(order)
+    return ranks, negative_at
 
 
 def _lower_tails(ranks: Ints, up_to: int) -> Floats:

@@ -46,9 +46,9 @@ def read_labels(sheet: Sheet, position: int, role: str) -> "pd.Series[Any]":
     numbers = [int(match[1]) for match in whole if match]
     padded = any(re.match(r"0\d", label) for label in distinct)
     if len(numbers) == len(distinct) and (not padded or len(set(numbers)) < len(numbers)):
-        found = _series(
-            pa.array(numbers, pa.int64()).take(pc.index_in(cells, pa.array(distinct, pa.string())))
-        )
+        if distinct != list(map(str, numbers)):
+            cells = pa.array(numbers).take(pc.index_in(cells, pa.array(distinct, pa.string())))
+        found = _series(pc.cast(cells, pa.int64()))
         return found.astype("Int64") if cells.null_count else found
     return _series(cells).astype(
         pd.CategoricalDtype(sorted(distinct, key=_by_number), ordered=True)

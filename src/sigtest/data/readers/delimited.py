@@ -81,7 +81,8 @@ def _layout(
     stated = re.fullmatch(r'"?sep=(.)"?[,;\t]*[\r\n]*', head[0], re.IGNORECASE) if head else None
     lines = [""] * bool(stated) + head[bool(stated) :]
     splits = {}
-    for separator in stated[1] if stated else _SEPARATORS:
+    text = "".join(lines)
+    for separator in stated[1] if stated else [s for s in _SEPARATORS if s in text] or ",":
         rows = [next(csv.reader([s], delimiter=separator, skipinitialspace=True)) for s in lines]
         if not wide and (number := long_header(rows, named)) is not None:
             return separator, rows, number
@@ -107,20 +108,29 @@ def _parse(
         uneven[row.number - 1] = row.text
         return "skip"
 
-    names = [str(i) for i in range(width)]
-    table = arrow_csv.read_csv(
-        pa.BufferReader(pa.py_buffer(body)),
+    def read(handler: Any) -> Any:
         # Only on one thread are rows numbered.
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
-        arrow_csv.ParseOptions(
-            delimiter=separator,
-            **quoting,
-            newlines_in_values=quoted,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
+        threads = handler is None
+        return arrow_csv.read_csv(
+            pa.BufferReader(pa.py_buffer(body)),
+            arrow_csv.ReadOptions(column_names=names, use_threads=threads, block_size=2**21),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                **quoting,
+                newlines_in_values=quoted,
+                ignore_empty_lines=False,
+                invalid_row_handler=handler,
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+
+    names = [str(i) for i in range(width)]
+    try:
+        table = read(None)
+    except pa.ArrowInvalid:
+        table = read(set_aside)
     if not uneven:
         return table.columns, []
     # People leave out a row's closing empty cells, so short rows are padded and put back.

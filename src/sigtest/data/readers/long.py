@@ -1,10 +1,13 @@
 """A sheet with one row a run."""
 
 from collections.abc import Hashable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from sigtest.data.columns import LABELS, find_roles, with_standard_names
 from sigtest.data.errors import ResultsError
@@ -18,13 +21,18 @@ def read_long(sheet: Sheet, named: Mapping[str, Hashable], decimal: str | None) 
     roles = find_roles(sheet.names, named)
     if lacking := missing_columns(roles, sheet.names, "wide=True"):
         raise ResultsError(lacking)
-    columns = {at: read_labels(sheet, at, role) for role, at in roles.items() if role in LABELS}
-    empty = {at: column.isna().to_numpy() for at, column in columns.items() if column.hasnans}
-    for at in range(len(sheet.names)):
-        if at not in columns:
-            read = read_scores if at in roles.values() else read_other
-            columns[at] = read(sheet, at, decimal)
-    frame = pd.DataFrame(dict(sorted(columns.items())), copy=False)
+    labels = {at: role for role, at in roles.items() if role in LABELS}
+
+    def read(at: int) -> "pd.Series[Any]":
+        if at in labels:
+            return read_labels(sheet, at, labels[at])
+        return (read_scores if at in roles.values() else read_other)(sheet, at, decimal)
+
+    # Arrow works outside the interpreter's lock, so columns convert side by side.
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        columns = dict(enumerate(pool.map(read, range(len(sheet.names)))))
+    frame = pd.DataFrame(columns, copy=False)
+    empty = {at: columns[at].isna().to_numpy() for at in labels if columns[at].hasnans}
 
     if empty:
         scored = frame[roles["score"]].notna().to_numpy()

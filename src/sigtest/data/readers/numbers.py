@@ -27,6 +27,19 @@ def _matches(cells: Any, pattern: str) -> Bools:
     return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
 
 
+def _plain(cells: Any) -> Floats | None:
+    """The numbers, if every cell is null or a finite number as programs write them."""
+    try:
+        # Arrow is slow to fail on a whole column, so the first cells go first.
+        pc.cast(cells[:100], pa.float64())
+        values: Floats = pc.cast(cells, pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    return (
+        values if np.count_nonzero(np.isfinite(values)) == len(values) - cells.null_count else None
+    )
+
+
 def as_text(column: Any) -> Any:
     """Any column as Arrow text."""
     if not isinstance(column, pd.Series):
@@ -41,25 +54,19 @@ def read_numbers(sheet: Sheet, positions: list[int], decimal: str | None) -> Flo
     cells = pa.chunked_array(
         [part for c in columns for part in getattr(c, "chunks", [c])], pa.string()
     )
+    # Where semicolons separate cells, 1.234 may be over a thousand. Elsewhere it is not.
+    pointed = decimal == "." or (decimal is None and sheet.separator != ";")
+    if pointed and (plain := _plain(cells)) is not None:
+        return plain
     failed = pc.is_in(cells, pa.array(FAILED))
-    if pc.any(failed).as_py():
-        cells = pc.if_else(failed, None, cells)
-    given = ~np.asarray(failed)
+    cells, given = pc.if_else(failed, None, cells), ~np.asarray(failed)
+    if pointed and (plain := _plain(cells)) is not None:
+        return plain
 
     def refuse(wrong: Bools, problem: str) -> None:
         if wrong.any():
             column, row = divmod(int(wrong.argmax()), len(sheet.lines))
             raise sheet.refusal(row, positions[column], problem)
-
-    # Where semicolons separate cells, 1.234 may be over a thousand. Elsewhere it is not.
-    if decimal == "." or (decimal is None and sheet.separator != ";"):
-        try:
-            values = pc.cast(cells, pa.float64()).to_numpy()
-        except pa.ArrowInvalid:
-            pass
-        else:
-            if np.array_equal(np.isfinite(values), given):
-                return np.asarray(values)
 
     percent = _matches(cells, r"%$")
     cells = pc.replace_substring(pc.utf8_rtrim(cells, "% \u00a0\u202f"), "−", "-")

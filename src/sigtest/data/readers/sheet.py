@@ -40,13 +40,22 @@ def text_sheet(
     header: Sequence[str], columns: list[Any], lines: Ints, separator: str = "", noun: str = "Line"
 ) -> Sheet:
     """A sheet without the spaces around cells, the empty rows and the empty, nameless columns."""
-    columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    columns = list(map(_trimmed, columns))
     filled = [np.asarray(pc.not_equal(column, "")) for column in columns]
     used = np.logical_or.reduce(filled)
     names = [re.sub(r"^Unnamed: \d+$", "", name.strip()) for name in header]
     kept = [i for i, name in enumerate(names) if name or filled[i].any()]
     columns = [columns[i] if used.all() else columns[i].filter(pa.array(used)) for i in kept]
-    return Sheet([names[i] for i in kept], columns, lines[used], separator, noun)
+    return Sheet(
+        [names[i] for i in kept], columns, lines if used.all() else lines[used], separator, noun
+    )
+
+
+def _trimmed(cells: Any) -> Any:
+    """Trimming copies a column, so it is skipped where every byte is visible ASCII."""
+    buffers = [piece.buffers()[2] for piece in getattr(cells, "chunks", [cells])]
+    visible = all(np.frombuffer(b or b"", np.int8).min(initial=127) > ord(" ") for b in buffers)
+    return cells if visible else pc.utf8_trim_whitespace(cells)
 
 
 def is_weka(names: Sequence[Hashable]) -> bool:
