@@ -41,6 +41,11 @@ def with_cell(frame, column, value, row=3):
         (lambda f: with_cell(f, "dataset", ["d0"]), "cannot be labels"),
         (lambda f: with_cell(f, "score", "oom"), r"not a number.*'oom'.*index 3"),
         (lambda f: with_cell(f, "score", np.inf), r"infinite.*index 3"),
+        (
+            lambda f: f.assign(score=np.inf).set_axis(["row"] * 42),
+            "infinite on 42 rows.*index 'row'",
+        ),
+        (lambda f: f.assign(score=-np.inf).set_index(["fold", "dataset"], drop=False), "infinite"),
         (lambda f: f.assign(score=pd.Timedelta(1)), "plain numbers"),
         (lambda f: f.assign(n_train=0, n_test=1), "positive size"),
         (

@@ -97,6 +97,6 @@ def test_studentized_range_agrees_with_scipy(k, df):
 
 @pytest.mark.parametrize("df", [1, 3, 40, 5000, np.inf])
 def test_range_of_two_is_a_t_far_into_the_tail(df):
-    q = np.array([0, 1, 6, 20, 35.0])
+    q = np.array([0, 1.01, 6.3, 20.1, 35.0, 200 if df < 100 else 50])
     expected = 2 * stats.t.sf(q / np.sqrt(2), df)
     np.testing.assert_allclose(studentized_range.survival(q, 2, df), expected, rtol=1e-6)

@@ -4,7 +4,7 @@ import inspect
 import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,11 +27,17 @@ class Source:
 
     results: Results
     _aligned: dict[Splits, Aligned] = field(default_factory=dict)
+    _units: dict[Splits, Units] = field(default_factory=dict)
 
     def aligned(self, splits: Splits) -> Aligned:
         if splits not in self._aligned:
             self._aligned[splits] = align(self.results, splits)
         return self._aligned[splits]
+
+    def units(self, splits: Splits) -> Units:
+        if splits not in self._units:
+            self._units[splits] = find_units(self.aligned(splits))
+        return self._units[splits]
 
     def splits(self, by: Any) -> Splits:
         """The metric, then the ``by`` columns. A role's name stands for its column."""
@@ -68,7 +74,7 @@ class Study:
 
     @cached_property
     def units(self) -> Units:
-        return find_units(self.aligned)
+        return self.source.units(self.splits)
 
     @cached_property
     def design(self) -> Design:
@@ -113,8 +119,10 @@ class Study:
 
     def frame(self, part: Ints, columns: Mapping[str, Any]) -> pd.DataFrame:
         """Result rows, led by the labels of their parts."""
-        labels = self.part_labels(part, taken=columns)
-        return pd.DataFrame({**labels, **columns}, copy=False)
+        named = {**self.part_labels(part, taken=columns), **columns}
+        frame = pd.DataFrame(dict(enumerate(named.values())), pd.RangeIndex(len(part)), copy=False)
+        frame.columns = _header(*named).view()
+        return frame
 
     def part_labels(self, part: Ints, taken: Any = ()) -> "dict[Any, pd.Index[Any]]":
         for name in self.aligned.parts:
@@ -141,6 +149,12 @@ class Study:
             "See coverage() for the runs of each algorithm."
         )
         warnings.warn(message, MissingResultsWarning, stacklevel=_callers_level())
+
+
+@lru_cache(maxsize=64, typed=True)
+def _header(*names: Hashable) -> "pd.Index[Any]":
+    """Making an Index of text takes as long as testing an everyday table."""
+    return pd.Index(names, tupleize_cols=False)
 
 
 def _name_taken(name: Hashable) -> ResultsError:

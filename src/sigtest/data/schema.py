@@ -81,20 +81,18 @@ def check(
         if labelled and len(original) and not _lacking(names):
             with suppress(SchemaError):
                 return {
-                    role: _ALONE[role].validate(_fresh(column), inplace=True).to_numpy()
+                    role: _ALONE[role].validate(column.copy(deep=False), inplace=True).to_numpy()
                     for role, column in numbers.items()
                 }
-        roles = pd.DataFrame({role: _fresh(column) for role, column in columns.items()})
+        # pandera cannot report on a duplicated index.
+        roles = pd.DataFrame(
+            {role: column.reset_index(drop=True) for role, column in columns.items()}
+        )
         try:
             checked = RESULTS_SCHEMA.validate(roles, lazy=True, inplace=True)
         except SchemaErrors as errors:
             raise ResultsError(_explain(errors.failure_cases, roles, original, names)) from None
     return {role: checked[role].to_numpy() for role in numbers}
-
-
-def _fresh(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """pandera marks what it validates, and cannot report on a duplicated index."""
-    return pd.Series(column.array, dtype=column.dtype, copy=False)
 
 
 def _lacking(found: Collection[str]) -> list[str]:

@@ -56,7 +56,7 @@ def p_value(p: float, level: float = 0.05, *, exponent: bool = False) -> Value:
         if p > 0 and (exponent or level < 0.001):
             return number(p, None)
         return Value("<0.001", float(p), '[<0.001]"<0.001";0.000')
-    decimals = next((d for d in range(3, 8) if (round(p, d) < level) == (p < level)), 8)
+    decimals = next((d for d in range(3, 8) if (round(float(p), d) < level) == (p < level)), 8)
     return number(p, decimals)
 
 

@@ -53,16 +53,21 @@ def _sign_counts(d: Differences, rope: Floats) -> Floats:
 
 def sign(d: Differences, rope: Floats) -> Floats:
     """The chance that each outcome is the most frequent, by quadrature and not by sampling."""
-    counts, which = np.unique(_sign_counts(d, rope), axis=0, return_inverse=True)
+    counts, base = _sign_counts(d, rope), d.values.shape[-1] + 2
+    below, within, above = counts.astype(np.int64).T
+    _, first, which = np.unique(
+        (below * base + within) * base + above, return_index=True, return_inverse=True
+    )
+    counts = counts[first]
     # A Dirichlet's largest share is the largest of independent gammas: integrate over its log.
     largest = counts.max(axis=-1)
     reach = 7 / np.sqrt(largest)
     log_x = np.log(largest) + np.linspace(-reach - 25 / largest, np.minimum(reach, 3.5), 128)
     x, shapes = np.exp(log_x)[..., None], np.maximum(counts, 1e-300)
     density = np.exp(shapes * log_x[..., None] - x - special.gammaln(shapes)) * (counts > 0)
-    below = special.gammainc(shapes, x)
-    mass = (density * (np.roll(below, 1, axis=-1) * np.roll(below, 2, axis=-1))).sum(axis=0)
-    found: Floats = (mass / mass.sum(axis=-1, keepdims=True))[which.ravel()]
+    lower = special.gammainc(shapes, x)
+    mass = (density * (np.roll(lower, 1, axis=-1) * np.roll(lower, 2, axis=-1))).sum(axis=0)
+    found: Floats = (mass / mass.sum(axis=-1, keepdims=True))[which]
     return found
 
 

@@ -1,5 +1,7 @@
 """How far rounding may have moved a score: the one tolerance behind every tie and zero."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import DTypeLike
 
@@ -12,9 +14,10 @@ DOUBLE_PRECISION = 2.0**-46
 
 def precision_of(dtype: DTypeLike) -> float:
     """The relative rounding noise of scores that were stored in this type."""
-    if np.dtype(dtype).kind != "f":
+    stored: np.dtype[Any] = np.dtype(dtype)
+    if stored.kind != "f":
         return DOUBLE_PRECISION
-    return max(float(np.finfo(np.dtype(dtype).name).eps), DOUBLE_PRECISION)
+    return max(float(np.finfo(stored).eps), DOUBLE_PRECISION)
 
 
 def noise_of(scores: Floats, precision: float) -> Floats:

@@ -18,40 +18,44 @@ _AT_ONCE = 256
 
 def survival(q: Floats, k: int, df: float) -> Floats:
     """P(range of k standard normals / s > q), where s² is chi-squared over its df."""
-    distinct, which = np.unique(q, return_inverse=True)
-    if np.isinf(df):
-        return _normal_tail(distinct, k)[which]
-    distinct = np.minimum(distinct, 1e100)
-    pieces = np.split(distinct, range(_AT_ONCE, len(distinct), _AT_ONCE))
-    return np.concatenate([_studentized_tail(piece, k, df) for piece in pieces])[which]
+    tail = np.where(q > _WIDEST, 0.0, np.exp(_log_tail(k, df)(np.minimum(q, _WIDEST))))
+    if np.isfinite(df):
+        wide = np.flatnonzero((q > _WIDEST) & (q < 1e100))
+        for start in range(0, len(wide), _AT_ONCE):
+            some = wide[start : start + _AT_ONCE]
+            tail[some] = _studentized_tail(q[some], k, df)
+    return np.minimum(tail, 1.0)
 
 
 def critical_value(level: float, k: int) -> float:
     """The range of k standard normals that is exceeded with this probability."""
     from scipy.optimize import brentq
 
-    return float(brentq(lambda q: float(_log_tail(k)(np.array(q)) - np.log(level)), 0, _WIDEST))
+    log_tail = _log_tail(k, np.inf)
+    return float(brentq(lambda q: float(log_tail(np.array(q)) - np.log(level)), 0, _WIDEST))
 
 
-@lru_cache(maxsize=64)
-def _log_tail(k: int) -> Callable[[Floats], Floats]:
-    """A spline through the log tail, found by the trapezoid rule over the largest value z."""
+@lru_cache(maxsize=256)
+def _log_tail(k: int, df: float) -> Callable[[Floats], Floats]:
+    """A spline through the log tail, so that the integrals are done once for all pairs."""
     from scipy.interpolate import make_interp_spline
 
-    q = np.concatenate([np.arange(0, 12, 0.04), np.linspace(12, _WIDEST, 101)])[:, None]
-    step = 0.08
-    z = q / 2 + np.arange(-8, 8, step)
-    log_below = special.log_ndtr(z)
-    far_below = np.minimum(np.exp(special.log_ndtr(z - q) - log_below), 1.0)
-    with np.errstate(divide="ignore"):
-        any_far_below = -np.expm1((k - 1) * np.log1p(-far_below))
-    density = k * np.exp((k - 1) * log_below - z**2 / 2) / np.sqrt(2 * np.pi)
-    return make_interp_spline(q[:, 0], np.log((density * any_far_below).sum(axis=-1) * step), k=5)
+    q = np.concatenate([np.arange(0, 12, 0.04), np.linspace(12, _WIDEST, 101)])
+    tail = _normal_tail(q, k) if np.isinf(df) else _studentized_tail(q, k, df)
+    return make_interp_spline(q, np.log(tail), k=5)
 
 
 def _normal_tail(q: Floats, k: int) -> Floats:
-    tail = np.exp(_log_tail(k)(np.minimum(q, _WIDEST)))
-    return np.where(q > _WIDEST, 0.0, np.minimum(tail, 1.0))
+    """The trapezoid rule over the largest value z, of the chance that another lies q below it."""
+    step = 0.08
+    z = q[:, None] / 2 + np.arange(-8, 8, step)
+    log_below = special.log_ndtr(z)
+    far_below = np.minimum(np.exp(special.log_ndtr(z - q[:, None]) - log_below), 1.0)
+    with np.errstate(divide="ignore"):
+        any_far_below = -np.expm1((k - 1) * np.log1p(-far_below))
+    density = k * np.exp((k - 1) * log_below - z**2 / 2) / np.sqrt(2 * np.pi)
+    tail: Floats = (density * any_far_below).sum(axis=-1) * step
+    return tail
 
 
 def _studentized_tail(q: Floats, k: int, df: float) -> Floats:
@@ -64,5 +68,5 @@ def _studentized_tail(q: Floats, k: int, df: float) -> Floats:
     half = df / 2
     log_constant = np.log(2) + half * np.log(half) - special.gammaln(half) - half
     density = np.exp(log_constant + half * (2 * log_s - np.expm1(2 * log_s)))
-    tail: Floats = (density * _normal_tail(q[:, None] * np.exp(log_s), k)).sum(axis=-1) * step
-    return np.minimum(tail, 1.0)
+    tail: Floats = (density * survival(q[:, None] * np.exp(log_s), k, np.inf)).sum(axis=-1) * step
+    return tail

@@ -33,9 +33,9 @@ def read_labels(sheet: Sheet, position: int, role: str) -> "pd.Series[Any]":
     if isinstance(cells, pd.Series):
         return cells
     distinct = pc.unique(cells).to_pylist()
-    for label in distinct if len(distinct) > 1 and role != "metric" else ():
-        if _TOTALS_IN.get(role, TOTALS).fullmatch(label):
-            raise sheet.refusal(pc.index(cells, label).as_py(), position, IS_TOTAL)
+    total = next(filter(_TOTALS_IN.get(role, TOTALS).fullmatch, distinct), None)
+    if total and len(distinct) > 1 and role != "metric":
+        raise sheet.refusal(pc.index(cells, total).as_py(), position, IS_TOTAL)
     if "" in distinct:
         distinct.remove("")
         cells = pc.if_else(pc.equal(cells, ""), None, cells)
