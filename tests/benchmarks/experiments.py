@@ -9,6 +9,8 @@ import pandas as pd
 import sklearn
 from sklearn.tree import DecisionTreeClassifier
 
+from sigtest import SigtestAccessor
+
 EQUAL, BETTER = [0, 1, 2, 3], 4
 SEPARATION = np.array([0.7, 0.7, 0.7, 0.7, 1.2])  # between the classes, on each feature
 
@@ -103,7 +105,7 @@ def many_datasets(kind, datasets, trials, seed):
 def rates(frame):
     """How often each analysis finds a difference. All but the powers are false positives."""
     equal = frame[frame["algorithm"].isin(EQUAL)]
-    runs = equal.sigtest(by="trial")
+    runs = SigtestAccessor(equal)(by="trial")
     folds = equal.assign(fold=equal.groupby(["algorithm", "trial"]).cumcount())
     pooled = folds.sigtest(by="trial", dataset=None, repeat=None)
 

@@ -126,9 +126,12 @@ def refuse_untested(study: Study, pairs: Pairs, tested: Bools, units: Ints) -> N
     if pairs.named and not tested.any() and study.options.by is None:
         x, y = (shown(study.aligned.algorithms[codes[0]]) for codes in (pairs.x, pairs.y))
         unit = "fold" if study.units.on_folds[0] else "dataset"
+        within = unit == "dataset" and units.max() == 1
         raise ResultsError(
             f"{x} and {y} have scores on {counted(units.max(), f'shared {unit}')}, too few for the "
             "test. See coverage() for the runs of each algorithm."
+            + ' To compare them on its folds, use by="dataset".'
+            * bool(within)
         )
 
 

@@ -1,6 +1,7 @@
 """Refusals of rows that share a key, and of one name typed in two ways."""
 
 from itertools import combinations
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -63,9 +64,11 @@ def refuse_lookalikes(results: Results, labels: dict[int, Labels]) -> None:
         for alike in column.lookalikes:
             for a, b in combinations([code for code in alike if code in keys], 2):
                 if not np.isin(keys[a], keys[b]).any():
-                    first, second = column.of(np.array([a, b]))
+                    first, second = map(shown, column.of(np.array([a, b])))
+                    if normalize("NFC", first) == normalize("NFC", second):
+                        first, second = (ascii(text)[1:-1] for text in (first, second))
                     raise ResultsError(
-                        f"{shown(first)} and {shown(second)} in the column "
+                        f"{first} and {second} in the column "
                         f"{shown(results.names[position])} fill each other's gaps, so they look "
                         "like one name typed two ways. Spell them alike, or give them clearly "
                         "different names."

@@ -13,6 +13,8 @@ from sigtest.stats.arrays import Bools, Floats
 FAILED = ["", "NA", "na", "NaN", "nan", "NAN", "?", "-", "#N/A"]
 
 _MARK = {".": r"\.", ",": ","}
+_GAP = r"[ '\x{2019}\x{a0}\x{202f}]"
+_SPACED = rf"^([+-]?[1-9]\d?\d?){_GAP}(\d\d\d)(?:{_GAP}(\d\d\d))?([.,]\d*)?$"  # 1 234,5
 _OTHER = {".": ",", ",": "."}
 
 
@@ -70,6 +72,7 @@ def read_numbers(sheet: Sheet, positions: list[int], decimal: str | None) -> Flo
 
     percent = _matches(cells, r"%$")
     cells = pc.replace_substring(pc.utf8_rtrim(cells, "% \u00a0\u202f"), "−", "-")
+    cells = pc.replace_substring_regex(cells, _SPACED, r"\1\2\3\4")
     bare = {mark: _matches(cells, _number(mark, grouped=False)) for mark in _MARK}
     grouped = {mark: _matches(cells, _number(mark, grouped=True)) for mark in _MARK}
     fits = {mark: bare[mark] | grouped[mark] for mark in _MARK}

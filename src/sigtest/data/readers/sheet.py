@@ -33,7 +33,8 @@ class Sheet:
         cells = self.columns[column]
         cell = cells.iloc[row] if isinstance(cells, pd.Series) else cells[row].as_py()
         where = f"{self.noun} {self.lines[row]}, column {shown(self.names[column])}"
-        return ResultsError(f"{where}: {shown(cell)} {problem}")
+        empty = pd.api.types.is_scalar(cell) and (pd.isna(cell) or cell == "")
+        return ResultsError(f"{where}: {'the cell' if empty else shown(cell)} {problem}")
 
 
 def text_sheet(
