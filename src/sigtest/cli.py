@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import re
+import shlex
 import sys
 import warnings
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from typing import Any, NoReturn
 import pandas as pd
 
 from sigtest.accessor import SigtestAccessor
-from sigtest.analysis.catalogue import CORRECTION_NAMES, PAIR_TESTS
+from sigtest.analysis.catalogue import CORRECTION_NAMES, OMNIBUS_TESTS, PAIR_TESTS
 from sigtest.data.columns import LABELS, ROLES, SIZES, plain
 from sigtest.data.errors import MissingResultsWarning, ResultsError
 from sigtest.data.example import load_example
@@ -30,7 +31,7 @@ _EXAMPLES = """examples:
   sigtest table.csv --wide --lower-better -o results.tex
 """
 _OPTIONS = ("test", "correction", "significance_level", "family", "draws", "seed")
-_KEYWORDS = "|".join([*ROLES, *_OPTIONS, "by", "sheet", "decimal"])
+_KEYWORDS = "|".join([*ROLES, *_OPTIONS, "by", "sheet", "decimal", "wide", "higher_better"])
 
 
 class _Parser(argparse.ArgumentParser):
@@ -83,32 +84,33 @@ def _parser() -> argparse.ArgumentParser:
     add("--sheet", help="A workbook's sheet, by name or from 0.")
     add("--decimal", metavar="MARK", help="'.' or ',', where numbers could be read two ways.")
 
-    add = parser.add_argument_group("analysis").add_argument
+    analysis = parser.add_argument_group("analysis")
+    add, direction = analysis.add_argument, analysis.add_mutually_exclusive_group().add_argument
     add(
         "--baseline",
         metavar="NAME",
         help="What each dataset's verdicts compare with (default: the best ranked).",
     )
     add("--by", action="append", metavar="COLUMN", help=f"{HELP['by'][1]} May be repeated.")
-    add("--test", help=f"auto (default), {', '.join(PAIR_TESTS)}.")
+    add("--test", help=f"auto (default), {', '.join(PAIR_TESTS | OMNIBUS_TESTS)}.")
     add("--correction", metavar="NAME", help=f"{', '.join(CORRECTION_NAMES)} (default: holm).")
     add("--significance-level", type=float, metavar="LEVEL", help="Default: 0.05.")
     add("--family", help=HELP["family"][1])
-    add(
+    direction(
         "--lower-better",
         dest="higher_better",
         action="store_const",
         const=False,
         help="Lower scores are better (default: by the measure's name).",
     )
-    add(
+    direction(
         "--higher-better",
         dest="higher_better",
         action="store_const",
         const=True,
         help="Higher scores are better.",
     )
-    add(
+    direction(
         "--lower-better-for",
         action="append",
         default=[],
@@ -131,8 +133,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_intermixed_args(argv)
     if bool(arguments.files) == arguments.example:
         parser.error("name a results file, or use --example, but not both")
-    if arguments.lower_better_for and arguments.higher_better is not None:
-        parser.error("--lower-better-for does not go with --lower-better or --higher-better")
+    if arguments.example and (arguments.wide or arguments.sheet or arguments.decimal):
+        parser.error("--wide, --sheet and --decimal describe a file, so they do not fit --example")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -223,9 +225,14 @@ def _in_flags(message: str) -> str:
     """A message with its Python remedies as flags. Evidence such as ``fold=0`` stays as it is."""
 
     def flag(match: re.Match[str]) -> str:
-        value = match[2] or ""
-        quoted = f'"{value}"' if " " in value else value
-        return f"{_flag(match[1])} {quoted}".rstrip()
+        if not match["keyword"]:
+            return match[0]
+        value = match["value"] or ""
+        name = (
+            "--lower-better-for" if match["keyword"] == "higher_better" else _flag(match["keyword"])
+        )
+        return f"{name} {shlex.quote(value)}" if value.strip("…") else f"{name} {value}".rstrip()
 
-    message = re.sub(rf'\b({_KEYWORDS})=(?:"([^"]*)"|(?=[ ,.:]))', flag, message)
-    return message.replace("wide=True", "--wide").replace("higher_better=", "--lower-better-for")
+    labels = r"(?<![\w=])'[^']*'(?!\w)"
+    remedies = rf'\b(?P<keyword>{_KEYWORDS})=(?:"(?P<value>[^"]*)"|True|(?=[ ,.:]))'
+    return re.sub(f"{labels}|{remedies}", flag, message)

@@ -150,7 +150,7 @@ def test_a_pair_with_too_little_keeps_its_row_outside_the_family():
     assert "too few" in rows["note"][1]
     sigtest.PAIRS_SCHEMA.validate(rows)
     with pytest.raises(ResultsError, match="1 shared dataset"):
-        frame.sigtest.paired("a", "c")
+        frame.sigtest.paired("a", "c", by=[])
     with pytest.raises(ValueError, match="no verdict"):
         PairedStats.from_row(rows.iloc[1])
 
@@ -287,6 +287,11 @@ def test_post_hoc_tests_use_all_algorithms_on_the_complete_datasets(test):
     )
     against = holed.sigtest.versus("a1", test=test)
     assert row_of(against, "a0", "a1")["p_value"] == expected["p_value"][0]
+
+
+def test_rounding_noise_does_not_decide_tukeys_test():
+    frame = results_of({"a": [0.1] * 8, "b": [0.3] * 8, "c": [0.1 + 0.2] * 8})
+    assert frame.sigtest.all_pairs(test="tukey")["significance"].tolist() == ["LOSS", "LOSS", "TIE"]
 
 
 def test_quades_post_hoc_test_of_two_algorithms_is_the_normal_signed_rank_test():

@@ -71,6 +71,8 @@ FORMS = {
     "spaces before quotes": lambda t: each_line(
         t, lambda _, s: ", ".join(f'"{c}"' for c in s.split(","))
     ),
+    "closing commas": lambda t: each_line(t, lambda i, s: s + "," * (i > 0 and ",0." in s)),
+    "wrapped header": lambda t: t.replace("dataset", '"dataset\n"'),
     "short rows": lambda t: t.replace(",\n", "\n"),
     "percentages": lambda t: each_line(
         t,
@@ -231,6 +233,8 @@ def test_numbers_that_can_be_read_one_way(read, separator, cells, options, score
         ('rf,iris,2,"0,81"', "decimal mark"),
         ("rf,iris,2,81%", "percentages"),
         ('rf,iris,2,"0.5', "quote"),
+        ('rf,iris,2,"\nrf,iris,3,"', "quote"),
+        ("rf Total,iris,2,1.6", "total"),
     ],
 )
 def test_refusals_name_the_line(read, line, words):
@@ -254,6 +258,7 @@ def test_refusals_name_the_line(read, line, words):
         (b"plain text", "a.csv.gz", "damaged"),
         (b'{"a": 1}\n\n{"a": ', "a.jsonl", "Line 3 is not a whole JSON object"),
         (WIDE, "a.csv", "wide=True"),
+        ('{"algorithm": ["a"], "fold": 1, "score": 1}', "a.jsonl", "Line 1.*not a label"),
         (
             "model;fold;score\nrf;1;0,5\n",
             "a.csv",
@@ -262,7 +267,7 @@ def test_refusals_name_the_line(read, line, words):
         ("algorithm;fold;score\nrf;1;1.234\nrf;2;987\n", "a.csv", "Line 2.*two ways"),
         ("algorithm,fold,score,\nrf,1,0.5,\nrf,2,0,5\n", "a.csv", "Line 3 has more cells"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_files_that_hold_no_clear_table(read, content, name, words):
     with pytest.raises(ResultsError, match=words):
@@ -289,10 +294,31 @@ def test_wide_tables_in_other_shapes(read):
     assert folds.iloc[1].to_dict() == {"algorithm": "rf", "fold": 2, "score": 0.7, "metric": "rmse"}
 
 
+@pytest.mark.parametrize(
+    ("header", "options", "labels"),
+    [
+        ("No.,Dataset", {}, ["dataset"]),
+        (",task", {}, ["dataset"]),
+        ("seed,Split", {}, ["repeat", "fold"]),
+        ("dataset,repeat", {"repeat": None}, ["dataset"]),
+    ],
+)
+def test_columns_of_labels_are_never_ranked_as_algorithms(read, header, options, labels):
+    frame = read(f"{header},rf,svm\n1,31,0.5,0.6\n2,32,NA,NA\n", wide=True, **options)
+    assert frame.columns.tolist() == ["algorithm", *labels, "score"]
+    assert frame["algorithm"].tolist() == ["rf", "rf", "svm", "svm"]
+
+
+def test_a_wide_table_keeps_its_direction_beside_a_metric(read):
+    frame = read("dataset,metric,rf,svm\na,test,1,2\nb,test,1,3\n", wide=True, score="rmse")
+    assert frame.sigtest.ranking()["algorithm"].tolist() == ["rf", "svm"]
+
+
 def test_from_wide_takes_datasets_from_the_index_or_a_column():
     wide = pd.read_csv(io.StringIO(WIDE))
     for frame in (wide, wide.set_index("dataset"), wide.rename(columns={"dataset": "task"})):
         assert_frame_equal(from_wide(frame), LONG)
+    assert from_wide(wide[["rf", "svm"]].rename_axis("openml"))["dataset"].tolist() == [0, 1, 0, 1]
     assert from_wide(wide[["rf", "svm"]])["dataset"].tolist() == [0, 1, 0, 1]
     by_fold = ROWS.dropna().sigtest.pivot("fold")
     assert_frame_equal(from_wide(by_fold).sigtest.pivot("fold"), by_fold)
@@ -302,8 +328,12 @@ def test_from_wide_takes_datasets_from_the_index_or_a_column():
     ("text", "words"),
     [
         (WIDE + "Avg. rank,1.5,1.5\n", "Line 4.*total"),
-        (WIDE + "Wins,1,1\n", "Line 4.*total"),
-        ("dataset,rf,svm,Mean\niris,1,2,1.5\n", "'Mean' looks like a total"),
+        (WIDE + "Wins,1,1\nSource: our runs\n", "Line 4.*total"),
+        (WIDE + "Average RMSE,1,1\n", "Line 4.*total"),
+        ("rf,svm,knn\n0.9,0.8,0.7\n0.8,0.7,0.6\n", "first column, 'rf', holds numbers"),
+        ("dataset,rf,rf_std,svm\niris,1,2,3\n", "'rf_std' does not look like"),
+        ("iris,95,96\nwine,97,98\n", "Add a header"),
+        ("dataset,rf,svm,Mean,knn\niris,1,2,1.5,1\n", "'Mean' looks like a total"),
         ("dataset,rf,rf\niris,1,2\n", "its own name"),
         ("iris,0.95,0.96\nwine,0.97,0.9\n", "Add a header"),
         (WIDE.replace("0.96", "0.96 (0.01)"), "Line 2, column 'svm'.*spread"),

@@ -59,6 +59,12 @@ def with_cell(frame, column, value, row=3):
         (lambda f: with_cell(f, "dataset", "D1."), "'D1.' and 'd1'"),
         (lambda f: with_cell(f, "fold", "1"), "typed two ways"),
         (lambda f: with_cell(f.replace("a0", "é"), "algorithm", "e\u0301"), "typed two ways"),
+        (
+            lambda f: sigtest.from_wide(
+                pd.DataFrame({"a": [1, None], "b": [None, 2]}, ["Iris", "iris"])
+            ),
+            "typed two ways",
+        ),
         (lambda f: f[f["algorithm"] == "a0"], "nothing to compare"),
     ],
 )
@@ -107,7 +113,7 @@ def test_every_kind_of_empty_score_is_a_failed_run(frame, empty):
     )
 
 
-@pytest.mark.parametrize("dtype", ["float32", "Float32", "float32[pyarrow]"])
+@pytest.mark.parametrize("dtype", ["float32", "Float32", "float32[pyarrow]", "Sparse[float32]"])
 def test_single_precision_ties_survive_the_frame_and_validation(dtype):
     frame = random_results(3, 14, 1, step=0.02)
     single = frame.astype({"score": dtype})
@@ -122,6 +128,23 @@ def test_a_failure_with_no_metric_does_not_make_its_algorithm_vanish(frame):
     with pytest.warns(sigtest.MissingResultsWarning, match="'a2'"):
         rows = pd.concat([frame, rerun]).sigtest.all_pairs()
     assert rows["significance"].isna().tolist() == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("rows", "label"), [("algorithm == 'a2'", "fold"), ("dataset == 'd2'", "metric")]
+)
+def test_failures_with_empty_labels_are_still_counted(frame, rows, label):
+    frame = frame.assign(metric="auc").astype({"fold": float})
+    failed = frame.eval(rows)
+    frame.loc[failed, ["score", label]] = None
+    assert frame.sigtest.coverage()[["failed", "absent"]].sum().sum() == failed.sum()
+    with pytest.warns(sigtest.MissingResultsWarning):
+        frame.sigtest.all_pairs()
+
+
+def test_labels_with_no_natural_order_still_get_one(frame):
+    frame["algorithm"] = [frozenset([name]) for name in frame["algorithm"]]
+    assert_frame_equal(frame[::-1].sigtest.all_pairs(), frame.sigtest.all_pairs())
 
 
 @allow_gaps
@@ -159,7 +182,10 @@ def test_an_unknown_ratio_is_refused_with_three_remedies(frame):
     ("names", "direction"),
     [
         (
-            "rmse RMSE logloss val_loss valLoss error_rate top5error fit_time mean_squared_error",
+            (
+                "false_neg_rate rmse RMSE logloss val_loss valLoss error_rate top5error fit_time "
+                "mean_squared_error"
+            ),
             False,
         ),
         (
@@ -173,7 +199,7 @@ def test_an_unknown_ratio_is_refused_with_three_remedies(frame):
             "acc AUC f1_macro r2 neg_log_loss test_neg_mean_squared_error d2_absolute_error_score",
             True,
         ),
-        ("time_dependent_auc Percent_correct mAP log_likelihood", True),
+        ("negative_mse time_dependent_auc Percent_correct mAP log_likelihood", True),
         ("score value glossary terror mirror", None),
     ],
 )

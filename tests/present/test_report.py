@@ -66,6 +66,24 @@ def test_an_unknown_ratio_costs_only_the_verdicts_that_need_it():
         frame.sigtest.report(by="dataset")
 
 
+@allow_gaps
+def test_the_prose_claims_only_what_was_done():
+    nan = np.nan
+    text = prose(
+        results_of({"a": [9, 8, nan, nan], "b": [1, 2, 3, 4], "c": [2, 1, 5, 3]}).sigtest.report()
+    )
+    assert "a leads 3 algorithms on 2 of the 4 datasets" in text
+    assert "On 2 datasets, the repeated-measures ANOVA" in text
+    assert "fold" not in text
+    assert "Pairs were compared" not in prose(results_of({"a": [1], "b": [2]}).sigtest.report())
+
+
+def test_an_omnibus_test_can_be_chosen_for_the_report():
+    text = prose(random_results(3, 7, 2).sigtest.report(test="iman_davenport"))
+    assert "omnibus test was the Iman–Davenport test" in text
+    assert "two-sided Wilcoxon" in text
+
+
 def test_a_rank_test_across_datasets_is_not_used_on_their_folds():
     text = prose(random_results(3, 7, 5).sigtest.report(test="wilcoxon", correction="shaffer"))
     assert "by the corrected resampled t-test" in text
@@ -233,7 +251,8 @@ def test_chromium_renders_the_page_without_an_error(report, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("engine", "names"), [("pdflatex", [*LATIN, "long_name." * 9]), ("xelatex", NAMES)]
+    ("engine", "names"),
+    [("pdflatex", [*LATIN, "long_name." * 9, "ε-greedy, k≤3"]), ("xelatex", NAMES)],
 )
 def test_latex_compiles_the_tables_within_the_page(tmp_path, engine, names):
     source = awkward(names).sigtest.report().save(tmp_path / "results.tex").read_text("utf-8")

@@ -214,6 +214,7 @@ def test_anova_without_variance():
 def test_stats_are_plain_frozen_values_that_fit_their_schema():
     found = sigtest.paired_t_test([1, 2, 4], [0, 0, 1])
     assert [type(value) for value in vars(found).values()] == [float] * 9 + [SignificanceLevel, int]
+    assert "significance=SignificanceLevel.TIE, n=3" in repr(found)
     assert pickle.loads(pickle.dumps(found)) == found
     with pytest.raises(dataclasses.FrozenInstanceError):
         found.n = 4

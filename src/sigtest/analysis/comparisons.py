@@ -62,7 +62,7 @@ def compare(study: Study, pairs: Pairs, *, lenient: bool = False) -> Comparisons
     precision = study.source.results.precision
     found = run(plan, units, pairs, lambda chunk: _measure(chunk, precision))
     if test.locate:
-        found |= _contrasts(test, units, pairs)
+        found |= _contrasts(test, units, pairs, equal_means=found["diff_mean"] == 0)
 
     part, n = pairs.part, found["units"]
     ratio, higher_better = plan.ratio[part], study.higher_better[part]
@@ -125,8 +125,8 @@ def _measure(chunk: Chunk, precision: float) -> Columns:
     }
 
 
-def _contrasts(test: Test, units: Units, pairs: Pairs) -> Columns:
-    """The statistics of a test that places all of a part's algorithms at once."""
+def _contrasts(test: Test, units: Units, pairs: Pairs, equal_means: Bools) -> Columns:
+    """The statistics of a test that places all algorithms at once."""
     assert test.locate
     parts = len(units.size)
     statistic, p, adjusted = np.full((3, len(pairs.part)), np.nan)
@@ -135,6 +135,7 @@ def _contrasts(test: Test, units: Units, pairs: Pairs) -> Columns:
         found, (_, k, n) = test.locate(scores, noise), scores.shape
         centres[slots, batch[:, None]], errors[batch] = found.centres, found.error
         gaps = centres[pairs.x_slot, pairs.part] - centres[pairs.y_slot, pairs.part]
+        gaps[equal_means & (not test.on_ranks)] = 0.0
         rows = np.flatnonzero(np.isin(pairs.part, batch) & ~np.isnan(gaps))
         statistic[rows], p[rows] = posthoc.contrast(
             gaps[rows], errors[pairs.part[rows]], found.df, n

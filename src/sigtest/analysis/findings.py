@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.analysis import tables
+from sigtest.analysis.catalogue import OMNIBUS_TESTS, PAIR_TESTS
 from sigtest.analysis.comparisons import compare
 from sigtest.analysis.omnibus import omnibus
 from sigtest.analysis.options import Options
@@ -47,6 +48,11 @@ class Section:
     scores: pd.DataFrame  # a row for each unit and a column for each algorithm, in rank order
     table: DatasetTable | None  # None where the part is a single dataset
 
+    @property
+    def has_omnibus(self) -> bool:
+        """With two algorithms it would only repeat the pair's test."""
+        return bool(self.omnibus["k"] > 2 and not np.isnan(self.omnibus["p_value"]))
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -58,6 +64,9 @@ class Findings:
 
 def findings(study: Study, baseline: Hashable | None) -> Findings:
     named = None if baseline is None else study.aligned.code_of(baseline)
+    overall_test = study.options.test if study.options.test in list(OMNIBUS_TESTS) else None
+    if overall_test and overall_test not in PAIR_TESTS:
+        study = replace(study, test_is_default=True)
     found = compare(study, every_pair(study), lenient=True)
     if not found.tested.any():
         found.plan.refuse_unknown_ratio(found.pairs.part)
@@ -71,7 +80,7 @@ def findings(study: Study, baseline: Hashable | None) -> Findings:
         study.options, test=test, correction=correction if correction in CORRECTIONS else "holm"
     )
     rest = replace(study, options=options, test_is_default=True, warned=True)
-    overall = omnibus(rest, lenient=True).to_dict("records")
+    overall = omnibus(study if overall_test else rest, lenient=True).to_dict("records")
     by_dataset: list[DatasetTable | None] = [None] * len(ranked)
     if not study.units.on_folds.all():
         by_dataset[:] = _dataset_tables(rest, ranked, baselines, lenient=True)

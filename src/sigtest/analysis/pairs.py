@@ -123,7 +123,7 @@ def run(plan: Plan, units: Units, pairs: Pairs, kernel: Kernel) -> dict[str, NDA
 
 def refuse_untested(study: Study, pairs: Pairs, tested: Bools, units: Ints) -> None:
     """A pair that was asked for by name, without ``by``, must get an answer."""
-    if pairs.named and not tested.any() and study.options.by is None:
+    if pairs.named and not tested.any() and all(name == "metric" for name, _ in study.splits):
         x, y = (shown(study.aligned.algorithms[codes[0]]) for codes in (pairs.x, pairs.y))
         unit = "fold" if study.units.on_folds[0] else "dataset"
         within = unit == "dataset" and units.max() == 1

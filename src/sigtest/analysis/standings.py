@@ -24,6 +24,8 @@ class Part(NamedTuple):
     measure: Hashable
     higher_better: bool
     on_folds: bool
+    unit: str  # "dataset"; within one, "fold", or "run" where there are no folds
+    averaged: bool  # some unit is a mean of several scores
     units: int
     level: float
 
@@ -66,12 +68,19 @@ class Standing:
 
 def parts_of(study: Study) -> list[Part]:
     labels = {name: values.tolist() for name, values in study.aligned.parts.items()}
+    folds, widest = study.design.folds, np.maximum.reduceat(study.units.width, study.units.first)
     return [
         Part(
             labels={name: values[part] for name, values in labels.items()},
             measure=measure,
             higher_better=bool(study.higher_better[part]),
             on_folds=bool(study.units.datasets[part] == 1),
+            unit="dataset"
+            if study.units.datasets[part] > 1
+            else "fold"
+            if folds[part] > 1
+            else "run",
+            averaged=bool(widest[part] > 1),
             units=int(study.units.size[part]),
             level=study.options.significance_level,
         )

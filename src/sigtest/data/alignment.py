@@ -115,7 +115,7 @@ def align(results: Results, splits: Splits) -> Aligned:
     size = len(algorithm.codes)
     if not size:
         raise ResultsError("Every run failed or lacks its labels, so there is nothing to compare.")
-    collisions.refuse_lookalikes(results, labels)
+    collisions.refuse_lookalikes(results, labels, results.scores[rows])
 
     splitting = [position for _, position in splits]
     keys = list(dict.fromkeys(splitting + [roles[key] for key in KEYS if key in roles]))
@@ -127,7 +127,7 @@ def align(results: Results, splits: Splits) -> Aligned:
     column_part = np.cumsum(opens_part) - 1
 
     count = int(column_part[-1]) + 1
-    if count == 1 and isinstance(rows, slice):
+    if count == 1:
         entry_algorithm: Ints = np.arange(algorithm.size)
         entry_part, slot = np.zeros_like(entry_algorithm), algorithm.codes
     else:
@@ -190,7 +190,7 @@ def _with_splits(results: Results, splits: Splits) -> dict[int, Labels]:
 def _placed(results: Results, labels: dict[int, Labels]) -> tuple[dict[int, Labels], Ints | slice]:
     """The rows that have a place, and their labels. Only a failed run can lack a label.
 
-    One that lacks just its metric has failed for every metric of its dataset.
+    One that lacks just its metric has failed for every metric of its dataset, or of the frame.
     """
     if all(column.codes.min() >= 0 for column in labels.values()):
         return labels, slice(None)
@@ -202,8 +202,10 @@ def _placed(results: Results, labels: dict[int, Labels]) -> tuple[dict[int, Labe
         within = {results.roles.get(role) for role in ("algorithm", "repeat", "fold", "metric")}
         scope = [position for position in labels if position not in within]
         metrics = placed[[*scope, metric]].drop_duplicates()
-        failed = failed.merge(metrics, on=scope) if scope else failed.merge(metrics, how="cross")
-        both = pd.concat([placed, failed], ignore_index=True)
+        known = [failed.merge(metrics, on=scope)] if scope else []
+        unknown = failed[~failed["index"].isin(known[0]["index"])] if scope else failed
+        everywhere = unknown.merge(metrics[[metric]].drop_duplicates(), how="cross")
+        both = pd.concat([placed, *known, everywhere], ignore_index=True)
         placed = both[(both.index < len(placed)) | ~both.duplicated(list(labels))]
     kept = {i: column._replace(codes=placed[i].to_numpy()) for i, column in labels.items()}
     return kept, placed["index"].to_numpy()

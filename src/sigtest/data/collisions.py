@@ -9,7 +9,7 @@ import pandas as pd
 from sigtest.data.errors import ResultsError, counted, listing, shown
 from sigtest.data.labels import Labels, combine
 from sigtest.data.results import Results, column_at
-from sigtest.stats.arrays import Ints, batches
+from sigtest.stats.arrays import Floats, Ints, batches
 
 
 class UnsplitError(ResultsError):
@@ -53,14 +53,18 @@ def _telling_columns(results: Results, rows: Ints, cells: Ints) -> list[int]:
     return [position for _, _, position in sorted(found)]
 
 
-def refuse_lookalikes(results: Results, labels: dict[int, Labels]) -> None:
+def refuse_lookalikes(results: Results, labels: dict[int, Labels], scores: Floats) -> None:
     """Refuse labels that look alike and never meet on the same key: each fills the other's gaps."""
     for position, column in labels.items():
         if not column.lookalikes:
             continue
         others = [(c.codes, c.size) for i, c in labels.items() if i != position]
         rest, _ = combine(others, len(column.codes))
-        keys = {code: rest[rows] for code, rows in batches(column.codes)}
+        keys = {}
+        for code, rows in batches(column.codes):
+            # A failed run is a gap too, unless the label has nothing else.
+            scored = rows[~np.isnan(scores[rows])]
+            keys[code] = rest[scored if len(scored) else rows]
         for alike in column.lookalikes:
             for a, b in combinations([code for code in alike if code in keys], 2):
                 if not np.isin(keys[a], keys[b]).any():

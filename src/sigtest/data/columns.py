@@ -88,11 +88,7 @@ def with_standard_names(frame: pd.DataFrame, roles: Mapping[str, int]) -> pd.Dat
     renamed.columns = pd.Index([*roles, *kept])
 
     score = str(names[roles["score"]]).strip()
-    if plain(score) == "score":
-        return renamed
-    if "metric" not in roles:
-        renamed.insert(list(roles).index("score") + 1, "metric", score)
-    else:
-        metrics = {m: metric_after_renaming(score, m) for m in renamed["metric"].dropna().unique()}
-        renamed["metric"] = renamed["metric"].map(metrics)
+    if plain(score) != "score":
+        metric = metric_after_renaming(score, renamed.pop("metric") if "metric" in roles else None)
+        renamed.insert(list(roles).index("score") + 1, "metric", metric)
     return renamed

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -59,11 +60,12 @@ def encode(column: "pd.Series[Any]") -> Labels:
 
 
 def _order(distinct: Any) -> Ints:
-    try:
-        return np.asarray(distinct.argsort())
-    except TypeError:
-        keys = [(0, v, "") if isinstance(v, Real) else (1, 0, repr(v)) for v in distinct]
-        return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
+    # Sets compare without an error, but not in any one order.
+    if not (distinct.dtype == object and any(isinstance(v, frozenset) for v in distinct[:1])):
+        with suppress(TypeError):
+            return np.asarray(distinct.argsort())
+    keys = [(0, v, "") if isinstance(v, Real) else (1, 0, repr(v)) for v in distinct]
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
 
 
 def _spellings(labels: list[Any]) -> list[str]:

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Hashable
 from functools import lru_cache
+from typing import Any
+
+import pandas as pd
 
 _LOSSES = re.compile(
     r"(log|mlog|val|test|train|ce|nll)?loss(es)?|m?errors?|err|incorrect|misclass\w*|false"
@@ -18,7 +21,7 @@ _GAINS = re.compile(
 )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024, typed=True)
 def direction_of(name: Hashable) -> bool | None:
     """True for a known gain, False for a known loss, None for any other name."""
     head, bracket, rest = str(name).partition(" (")
@@ -30,10 +33,11 @@ def direction_of(name: Hashable) -> bool | None:
     words = {word.casefold() for word in [*re.findall(r"[A-Za-z0-9]+", text), *pieces]}
     losses = {word for word in words if _LOSSES.fullmatch(word)}
     gain = any(_GAINS.fullmatch(word) for word in words)
-    if words & {"neg", "negative", "negated"} and words & {"likelihood", "loglikelihood", "loglik"}:
+    negated = bool(words & {"neg", "negative", "negated"}) and "false" not in words
+    if negated and words & {"likelihood", "loglikelihood", "loglik"}:
         return False
     # scikit-learn's neg_… and d2_… scores are losses turned round; a time-dependent AUC is no time.
-    if "neg" in words or "d2" in words or (gain and losses <= {"time"}):
+    if negated or "d2" in words or (gain and losses <= {"time"}):
         return True
     return False if losses else None
 
@@ -43,8 +47,14 @@ def deciding_name(score: Hashable, metric: Hashable | None) -> Hashable:
     return score if metric is None or direction_of(score) is not None else metric
 
 
-def metric_after_renaming(score: str, metric: Hashable) -> Hashable:
-    """A metric label that still points the right way once the score column has lost its name."""
-    if direction_of(score) is None or str(metric).casefold() == score.casefold():
-        return metric
-    return f"{score} ({metric})"
+def metric_after_renaming(score: str, metrics: "pd.Series[Any] | None") -> Any:
+    """A metric column that points the right way once the score column has lost its name."""
+    if metrics is None:
+        return score
+    if direction_of(score) is None:
+        return metrics
+    names = {name: str(name) for name in metrics.dropna().unique()}
+    alike = score.casefold()
+    return metrics.map(
+        {k: v if v.casefold() == alike else f"{score} ({v})" for k, v in names.items()}
+    )

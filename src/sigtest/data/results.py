@@ -47,11 +47,16 @@ def check_results(frame: pd.DataFrame, named: Mapping[str, Hashable]) -> Results
     prepared |= {role: columns[role].mask(gappy[at]) for role, at in roles.items() if at in gappy}
     named = {role: names[position] for role, position in roles.items()}
     numbers = schema.check(prepared, frame, named, labelled=not gappy)
-    scores, stored = (
-        numbers.pop("score"),
-        getattr(columns["score"].array.dtype, "numpy_dtype", float),
-    )
-    return Results(frame, names, roles, labels, scores, precision_of(stored), numbers)
+    scores = numbers.pop("score")
+    return Results(frame, names, roles, labels, scores, _precision(columns["score"]), numbers)
+
+
+def _precision(column: "pd.Series[Any]") -> float:
+    stored: Any = column.array.dtype
+    if isinstance(stored, pd.CategoricalDtype):
+        stored = stored.categories.dtype
+    stored = getattr(stored, "numpy_dtype", getattr(stored, "subtype", stored))
+    return precision_of(stored if isinstance(stored, np.dtype) else float)
 
 
 def column_at(frame: pd.DataFrame, position: int) -> "pd.Series[Any]":

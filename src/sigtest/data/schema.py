@@ -124,7 +124,11 @@ def empty_labels(name: Hashable, rows: "pd.Index[Any]") -> str:
 def _explain(
     failures: Any, roles: pd.DataFrame, original: pd.DataFrame, names: Mapping[str, Hashable]
 ) -> str:
-    if lacking := missing_columns(names, original.columns.tolist(), "sigtest.from_wide(frame)"):
+    if lacking := missing_columns(
+        names,
+        original.columns.tolist(),
+        "sigtest.from_wide(frame), naming the index 'fold' if the rows are folds",
+    ):
         indexed = any(name is not None for name in original.index.names)
         return lacking + (" If labels are in the index, call reset_index()." if indexed else "")
     if not len(roles):

@@ -10,6 +10,8 @@ from typing import Any
 from sigtest.analysis.findings import Findings, Section
 from sigtest.present import prose, tables
 from sigtest.present.content import Table
+from sigtest.present.methods import methods
+from sigtest.present.summary import summary
 
 TITLE = "Comparison of algorithms"
 _MOST_PAIRS_LISTED = 45
@@ -100,6 +102,6 @@ class Document:
     def chapters(self) -> list[Chapter]:
         options = self.findings.options
         return [
-            Chapter(s, prose.title(s.standing.part), prose.summary(s), prose.methods(s, options))
+            Chapter(s, prose.title(s.standing.part), summary(s), methods(s, options))
             for s in self.findings.sections
         ]

@@ -26,7 +26,7 @@ def score_decimals(standing: Standing) -> int | None:
 
 
 def ranking(standing: Standing) -> Table:
-    decimals, unit, found = score_decimals(standing), prose.unit(standing.part), standing.ranking
+    decimals, unit, found = score_decimals(standing), standing.part.unit, standing.ranking
     names = ["algorithm", "mean_rank", "mean", "std", "n", "wins", "ties", "losses", "groups"]
     rows = [
         [
@@ -48,7 +48,7 @@ def ranking(standing: Standing) -> Table:
     caption = [
         f"Best first, by mean rank over the {unit}s.",
         "W/T/L counts the rivals that an algorithm significantly beats, ties with and loses to.",
-        "Algorithms that share a letter do not differ significantly.",
+        "No two that share a letter were found to differ.",
     ]
     header = ["Algorithm", "Mean rank", "Mean ± sd", f"{unit.capitalize()}s", "W/T/L", "Groups"]
     return Table("Ranking", caption, header, rows)
@@ -81,7 +81,7 @@ def pairs(standing: Standing, only: int | None = None) -> Table:
         )
     caption = [
         (
-            f"Verdicts are for x, and W/T/L counts the {prose.unit(part)}s on which it is better, "
+            f"Verdicts are for x, and W/T/L counts the {part.unit}s on which it is better, "
             "level and worse."
         ),
         "The interval is the t interval of the mean difference, with no adjustment.",
@@ -120,7 +120,7 @@ def matrix(standing: Standing) -> Table:
     ]
     caption = [
         f"Row against column: the mean difference in {prose.measure(part)}, wins/ties/losses over "
-        f"the {prose.unit(part)}s, and the adjusted p.",
+        f"the {part.unit}s, and the adjusted p.",
         "▲ marks a row that is significantly better, ▼ significantly worse.",
     ]
     lines = ("Mean difference", "Wins/ties/losses", "Adjusted p")
@@ -195,7 +195,7 @@ def scores(pivoted: pd.DataFrame, part: Part) -> Table:
     for labels, values in zip(keys.itertuples(index=False), pivoted.to_numpy(), strict=True):
         numbers = map(number, values.tolist(), row_decimals(values))
         rows.append([*map(text_cell, labels), *map(cell, numbers)])
-    what = "on each fold" if part.on_folds else "on each dataset, averaged over its own folds"
+    what = f"on each {part.unit}" + ", averaged over its own runs" * part.averaged
     header = [*(label(name).capitalize() for name in keys.columns), *map(label, pivoted.columns)]
     caption = [f"Each algorithm's {prose.measure(part)} {what}."]
     return Table("Scores", caption, header, rows, labels=keys.shape[1])

@@ -35,6 +35,9 @@ class SignificanceLevel(str, Enum):  # noqa: UP042 (a StrEnum's values must be i
     def __str__(self) -> str:
         return self.name
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.{self.name}"
+
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
         return cls.__members__.get(value) if isinstance(value, str) else None

@@ -1,6 +1,7 @@
 """Labels and other columns from text, and the refusal of rows that are not runs."""
 
 import re
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any
 
@@ -10,32 +11,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sigtest.data.errors import ResultsError
-from sigtest.data.readers.numbers import read_numbers
+from sigtest.data.readers.numbers import as_text, read_numbers
 from sigtest.data.readers.sheet import Sheet
-
-_SUMMARY = r"((grand|sub|overall) ?)?({})\.?( (rank|score|accuracy|dev)s?\.?)?:?"
-_SURELY = "totals?|summe|gesamt|overall|mean|average|avg"
-TOTALS = re.compile(
-    _SUMMARY.format(f"{_SURELY}|sum|all|median|std|sd|stdev|wins|w/[td]/l|wins?/ties?/loss(es)?"),
-    re.IGNORECASE,
-)
-# There are datasets called "std" and baselines called "mean", so their columns refuse less.
-_TOTALS_IN = {
-    "algorithm": re.compile(_SUMMARY.format("totals?"), re.IGNORECASE),
-    "dataset": re.compile(_SUMMARY.format(_SURELY), re.IGNORECASE),
-}
-IS_TOTAL = "looks like a total of the others, not a result. Delete it, or rename it if it is real."
+from sigtest.data.readers.totals import IS_TOTAL, first_total
 
 
 def read_labels(sheet: Sheet, position: int, role: str) -> "pd.Series[Any]":
     """Labels as typed, with NaN for an empty one. Folds and repeats sort as numbers."""
     cells = sheet.columns[position]
-    if isinstance(cells, pd.Series):
-        return cells
-    distinct = pc.unique(cells).to_pylist()
-    total = next(filter(_TOTALS_IN.get(role, TOTALS).fullmatch, distinct), None)
-    if total and len(distinct) > 1 and role != "metric":
-        raise sheet.refusal(pc.index(cells, total).as_py(), position, IS_TOTAL)
+    typed = isinstance(cells, pd.Series)
+    try:
+        distinct = cells.unique().tolist() if typed else pc.unique(cells).to_pylist()
+    except TypeError:
+        row = [isinstance(cell, Hashable) for cell in cells].index(False)
+        raise sheet.refusal(row, position, "is not a label. Write it as text.") from None
+    if len(distinct) > 1 and role != "metric" and (total := first_total(distinct, role)):
+        raise sheet.refusal(as_text(cells).to_pylist().index(total.strip()), position, IS_TOTAL)
+    if typed:
+        return pd.Series(cells)
     if "" in distinct:
         distinct.remove("")
         cells = pc.if_else(pc.equal(cells, ""), None, cells)
@@ -66,8 +59,12 @@ def read_other(sheet: Sheet, position: int, decimal: str | None) -> "pd.Series[A
         return cells
     sample = cells[:1000].to_pylist()
     respelled = r"^(0\d+|\d{16,})$"
-    if 2 * len(set(sample)) <= len(sample):
-        respelled += r"|\.\d*[1-9]0+$"
+    distinct = set(sample)
+    colliding = len({cell.rstrip("0") if "." in cell else cell for cell in distinct}) < len(
+        distinct
+    )
+    if colliding or 2 * len(distinct) <= len(sample):
+        respelled += r"|\.\d*[1-9]0+$|%$"
     numeric = not any(re.search(r"[^\W\d_]{4}", cell) for cell in sample)
     if numeric and not pc.any(pc.match_substring_regex(cells, respelled)).as_py():
         with suppress(pa.ArrowInvalid):

@@ -42,23 +42,24 @@ def as_utf8(data: bytes) -> bytes:
 def read_delimited(data: bytes, named: Mapping[str, Hashable], *, wide: bool) -> Sheet:
     data = as_utf8(data)
     head = list(islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), HEADER_WITHIN))
-    separator, rows, number = _layout(head, named, wide=wide)
-    header, start = rows[number], len("".join(head[: number + 1]).encode())
-    body = memoryview(data)[start:]
+    separator, header, above = _layout(head, named, wide=wide)
+    body = memoryview(data)[len("".join(head[:above]).encode()) :]
     if not re.search(rb"\S", body):
         return text_sheet(header, [pa.array([], pa.string())] * len(header), np.zeros(0, np.int64))
 
     quoting = {"quote_char": "'", "escape_char": "\\"} if is_weka(header) else {"quote_char": '"'}
     quoted = quoting["quote_char"].encode() in data
     columns, extra = _parse(body, len(header), separator, quoting, quoted=quoted)
-    lines = np.arange(len(columns[0])) + number + 2
+    lines = np.arange(len(columns[0])) + above + 1
     if quoted:
-        breaks = np.sum([np.asarray(pc.count_substring(c, "\n")) for c in columns], axis=0)
+        ending = "\n" if b"\n" in data else "\r"
+        breaks = np.sum([np.asarray(pc.count_substring(c, ending)) for c in columns], axis=0)
         lines += np.cumsum(breaks) - breaks
-        if breaks[-1] and not data.rstrip().endswith(quoting["quote_char"].encode()):
-            last = next(c[-1].as_py() for c in reversed(columns) if c[-1].as_py())
-            if "\n" in last:
-                raise ResultsError(f"Line {lines[-1]} opens a quote that never closes. Close it.")
+        for row in np.flatnonzero(breaks).tolist():
+            if any(_holds_rows(c[row].as_py(), separator, len(header)) for c in columns):
+                raise ResultsError(
+                    f"Line {lines[row]} opens a quote that takes in the rows below it. Close it."
+                )
         columns = [pc.replace_substring_regex(c, r'^\s+"(.*)"\s*$', r"\1") for c in columns]
 
     # A spreadsheet pads the header when it saves a row that has too many cells.
@@ -74,26 +75,43 @@ def read_delimited(data: bytes, named: Mapping[str, Hashable], *, wide: bool) ->
     return text_sheet(header, columns, lines, separator)
 
 
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    """Whether a cell's later lines are split as the table is, as after a stray quote."""
+    return any(line.count(separator) == width - 1 for line in cell.splitlines()[1:])
+
+
+def _spills(row: list[str], width: int, separator: str) -> bool:
+    """Whether a row has too many cells. Empty ones count if a decimal comma may have made them."""
+    if len(row) <= width or not "".join(row).strip():
+        return False
+    pointed = separator != "," or any(re.fullmatch(r"\s*[+-]?\d*\.\d+\s*", cell) for cell in row)
+    return bool("".join(row[width:]).strip()) or not pointed
+
+
 def _layout(
     head: list[str], named: Mapping[str, Hashable], *, wide: bool
-) -> tuple[str, list[list[str]], int]:
-    """The separator, the first lines split by it, and which of them is the header."""
+) -> tuple[str, list[str], int]:
+    """The separator, the header, and the number of lines down to its end."""
     stated = re.fullmatch(r'"?sep=(.)"?[,;\t]*[\r\n]*', head[0], re.IGNORECASE) if head else None
     lines = [""] * bool(stated) + head[bool(stated) :]
-    splits = {}
-    text = "".join(lines)
+    text, splits, ends = "".join(lines), {}, {}
     for separator in stated[1] if stated else [s for s in _SEPARATORS if s in text] or ",":
-        rows = [next(csv.reader([s], delimiter=separator, skipinitialspace=True)) for s in lines]
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        records = [(row, reader.line_num) for row in reader]
+        rows = splits[separator] = [row for row, _ in records]
+        ends[separator] = [end for _, end in records]
         if not wide and (number := long_header(rows, named)) is not None:
-            return separator, rows, number
-        splits[separator] = rows
+            return separator, rows[number], ends[separator][number]
     # No row names the columns, so the table is wide, or an error must say what the header holds.
-    filled = sum(bool(line.strip()) for line in lines)
-    fitting = [s for s, rows in splits.items() if 2 * sum(len(row) > 1 for row in rows) > filled]
+    fitting = [
+        s
+        for s, rows in splits.items()
+        if 2 * sum(len(row) > 1 for row in rows) > sum(bool("".join(row).strip()) for row in rows)
+    ]
     separator = fitting[0] if fitting else list(splits)[-1]
     if (number := likeliest_header(splits[separator], named)) is None:
         raise ResultsError("The file is empty.")
-    return separator, splits[separator], number
+    return separator, splits[separator][number], ends[separator][number]
 
 
 def _parse(
@@ -139,9 +157,7 @@ def _parse(
         next(csv.reader([text], delimiter=separator, skipinitialspace=True, **dialect))
         for text in uneven.values()
     ]
-    extra = [
-        n for n, row in zip(uneven, rows, strict=True) if len(row) > width and "".join(row).strip()
-    ]
+    extra = [n for n, row in zip(uneven, rows, strict=True) if _spills(row, width, separator)]
     padded = {
         name: [row[i] if i < len(row) else "" for row in rows] for i, name in enumerate(names)
     }

@@ -131,7 +131,7 @@ def _opened(
     """The file's cells. A refusal while they are in use is prefixed with its name."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"Expected the path of a file, not a {type(path).__name__}.")
-    file = Path(path).expanduser()
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on an unknown user)
     if file.is_dir():
         raise ResultsError(f"{file} is a folder. Name a results file in it.")
     try:
@@ -160,7 +160,7 @@ def _sheet(
             raise ResultsError("sheet= is for workbooks, and this is not one. Leave it out.")
         if suffix in (".parquet", ".pq"):
             return _typed(pd.read_parquet(io.BytesIO(data)))
-        if suffix in (".jsonl", ".ndjson"):
+        if suffix in (".jsonl", ".ndjson", ".json"):
             return _json_lines(as_utf8(data))
         return read_delimited(data, named, wide=wide)
     except ResultsError:
@@ -187,6 +187,8 @@ def _json_lines(data: bytes) -> Sheet:
             with suppress(json.JSONDecodeError):
                 records[number] = json.loads(line)
             if not isinstance(records.get(number), dict):
-                raise ResultsError(f"Line {number} is not a whole JSON object. Mend or delete it.")
+                raise ResultsError(
+                    f"Line {number} is not a whole JSON object, as each line of JSON Lines must be."
+                )
     sheet = _typed(pd.DataFrame(list(records.values())))
     return replace(sheet, lines=np.array(list(records)), noun="Line")

@@ -44,7 +44,10 @@ def text_sheet(
     columns = list(map(_trimmed, columns))
     filled = [np.asarray(pc.not_equal(column, "")) for column in columns]
     used = np.logical_or.reduce(filled)
-    names = [re.sub(r"^Unnamed: \d+$", "", name.strip()) for name in header]
+    names = [
+        re.sub(r"^Unnamed: \d+$", "", re.sub(r"\s*[\r\n]+\s*", " ", name.strip()))
+        for name in header
+    ]
     kept = [i for i, name in enumerate(names) if name or filled[i].any()]
     columns = [columns[i] if used.all() else columns[i].filter(pa.array(used)) for i in kept]
     return Sheet(

@@ -37,6 +37,7 @@ def read_workbook(
         headers = {
             name: row for name, head in heads.items() if (row := find(head, named)) is not None
         }
+        headers = {n: row for n, row in headers.items() if len(heads[n][row]) > 2} or headers
         if len(headers) > 1 and (wide or find is long_header):
             raise ResultsError(
                 f"Several sheets could hold the results: {listing(headers, 12)}. "

@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 
 from sigtest.analysis.standings import Part
 from sigtest.data.errors import counted
-from sigtest.present import prose
 from sigtest.present.palette import GREY, LOOKS
 from sigtest.present.plots.canvas import LINE, SMALL, Lettering, Target, axes_for
 from sigtest.present.values import label, p_phrase
@@ -48,9 +47,7 @@ def draw(points: pd.DataFrame, row: "pd.Series[Any]", part: Part, target: Target
     texts = {1: f"{x} better", 0: "level", -1: f"{y} better"}
     entries = {
         sign: "\n".join(
-            letters.wrap(
-                f"{text} on {counted(int((outcome == sign).sum()), prose.unit(part))}", _SIDE / 2
-            )
+            letters.wrap(f"{text} on {counted(int((outcome == sign).sum()), part.unit)}", _SIDE / 2)
         )
         for sign, text in texts.items()
     }

@@ -10,6 +10,9 @@ _PREAMBLE = (
     "% Needs \\usepackage{booktabs}. Names outside the Latin script need XeLaTeX or LuaLaTeX,\n"
     "% with a font that has them."
 )
+_SYMBOLS = "αβγδεζηθκλμνξπρστφχψωΓΔΘΛΠΣΦΩ≤≥≈∞"
+_MACROS = """alpha beta gamma delta varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau
+phi chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Omega leq geq approx infty"""
 _ESCAPES = str.maketrans(
     {c: f"\\{c}" for c in "&%$#_{}"}
     # After a row's closing \\, a bare [ or * would be read as part of that command.
@@ -27,6 +30,9 @@ _ESCAPES = str.maketrans(
         "▲": r"$\uparrow$",
         "▼": r"$\downarrow$",
     }
+    # pdfLaTeX stops at these, which are common in the names of algorithms.
+    | {c: f"$\\{name}$" for c, name in zip(_SYMBOLS, _MACROS.split(), strict=True)}
+    | {"−": "$-$"}
 )
 # In digits and lines of \scriptsize, on the standard article page.
 _ROOM, _WIDEST, _LINES = 84, 32, 52
