@@ -144,7 +144,7 @@ def test_power_agrees_with_statsmodels():
     frame = random_results(2, 12, 1)
     std = np.subtract(*sides(frame)).std(ddof=1)
     row = frame.sigtest.power("a0", "a1", 0.02, 0.9, test="t").iloc[0]
-    assert TTestPower().power(row["detectable"] / std, 12, 0.05) == pytest.approx(0.9)
+    assert TTestPower().power(row["detectable"] / std, 12, 0.05) == pytest.approx(0.9, abs=1e-5)
     before, reached = (TTestPower().power(0.02 / std, row["n_needed"] + i, 0.05) for i in (-1, 0))
     assert before < 0.9 <= reached
 

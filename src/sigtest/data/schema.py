@@ -1,5 +1,6 @@
 """The pandera schema of a results frame, and its failures put into words."""
 
+import warnings
 from collections.abc import Collection, Hashable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -89,7 +90,9 @@ def check(
             {role: column.reset_index(drop=True) for role, column in columns.items()}
         )
         try:
-            checked = RESULTS_SCHEMA.validate(roles, lazy=True, inplace=True)
+            # Older pandera trips a pandas deprecation while it collects the failures.
+            with warnings.catch_warnings(action="ignore", category=FutureWarning):
+                checked = RESULTS_SCHEMA.validate(roles, lazy=True, inplace=True)
         except SchemaErrors as errors:
             raise ResultsError(_explain(errors.failure_cases, roles, original, names)) from None
     return {role: checked[role].to_numpy() for role in numbers}
