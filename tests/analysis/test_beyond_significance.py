@@ -165,3 +165,19 @@ def test_repeats_cannot_buy_every_difference():
     assert row["n_needed"] == np.inf
     assert "no number of repeats" in row["note"]
     assert runs.power("a0", "a1", row["detectable"] * 1.0001)["n_needed"].item() == 10
+
+
+def test_decisions_follow_the_level_and_the_correction():
+    runs = random_results(2, 1, 10).sigtest
+    chance = runs.bayes(rope=0)[CHANCES].max(axis=None)
+    decisions = [
+        runs.bayes(rope=0, significance_level=(1 - chance) * f)["decision"].item()
+        for f in (0.9, 1.1)
+    ]
+    assert [decision == "undecided" for decision in decisions] == [True, False]
+    runs = random_results(4, 9, 1).sigtest
+    level = runs.equivalence(margin=0.05)["p_value"].min() * 1.5
+    assert not runs.equivalence(margin=0.05, significance_level=level)["equivalent"].any()
+    assert runs.equivalence(margin=0.05, significance_level=level, correction="none")[
+        "equivalent"
+    ].any()

@@ -135,3 +135,14 @@ def test_a_default_test_means_its_counterpart_and_a_given_one_must_fit():
         seeds.sigtest.omnibus()
     with pytest.raises(ResultsError, match="friedman"):
         seeds.sigtest.omnibus(test="wilcoxon")
+
+
+def test_perfect_agreement_with_ties_has_fewer_orders():
+    frame = results_of({"a": [1, 2, 3], "b": [1, 2, 3], "c": [3, 4, 5]})
+    assert frame.sigtest.omnibus(test="iman_davenport")["p_value"].item() == pytest.approx(1 / 9)
+
+
+@allow_gaps
+def test_a_dataset_with_one_algorithm_is_not_counted():
+    row = results_of({"a": [1, 2, 3, 4], "b": [2, 3, 1]}).sigtest.omnibus(test="skillings_mack")
+    assert (row["n"].item(), row["dropped"].item()) == (3, 1)

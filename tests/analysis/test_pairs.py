@@ -345,3 +345,29 @@ def test_options_that_do_not_fit_say_what_does(options, words):
 def test_corrections_for_all_pairs_are_refused_for_other_families():
     with pytest.raises(ResultsError, match="all pairs"):
         random_results(3, 3, 3).sigtest.versus("a0", correction="shaffer")
+
+
+def test_one_repeat_that_differs_is_no_proof_where_the_five_by_two_variance_is_zero():
+    frame = random_results(2, 1, 2, repeats=5)
+    frame["score"] = 0.5 + 0.1 * ((frame["algorithm"] == "a0") & (frame["repeat"] == 0))
+    assert frame.sigtest.all_pairs(test="5x2cv_t")["p_value"].item() == pytest.approx(2 / 9)
+
+
+def test_aligned_ranks_follow_the_published_formula():
+    frame = random_results(3, 8, 1)
+    table = wide_means(frame).to_numpy()
+    ranks = stats.rankdata(table - table.mean(axis=1, keepdims=True)).reshape(8, 3).mean(axis=0)
+    found = frame.sigtest.paired("a0", "a1", test="aligned_ranks")["t_statistic"].item()
+    assert found == pytest.approx((ranks[0] - ranks[1]) / np.sqrt(3 * 25 / 6))
+
+
+@allow_gaps
+def test_shaffer_is_never_harsher_than_holm_where_a_pair_is_untested():
+    frame = random_results(3, 40, 1)
+    frame = frame.query(
+        "(algorithm != 'a0' or dataset < 'd20') and (algorithm != 'a1' or dataset >= 'd20')"
+    )
+    holm, shaffer = (
+        frame.sigtest.all_pairs(correction=c)["p_adjusted"] for c in ("holm", "shaffer")
+    )
+    np.testing.assert_allclose(shaffer, holm)

@@ -269,3 +269,11 @@ def test_parts_with_different_algorithms_do_not_count_against_the_limit():
         {"algorithm": rows // 2, "dataset": rows // 4, "fold": rows % 2, "score": rows**0.5}
     )
     assert len(frame.sigtest.all_pairs(by="dataset")) == 15_000
+
+
+def test_a_third_algorithms_gaps_do_not_move_the_ratio():
+    frame = random_results(3, 1, 5).assign(
+        n_train=lambda f: 70 + 5 * f["fold"], n_test=lambda f: 30 - 5 * f["fold"]
+    )
+    holed = frame.query("algorithm != 'a2' or fold > 1")
+    assert_frame_equal(holed.sigtest.paired("a0", "a1"), frame.sigtest.paired("a0", "a1"))

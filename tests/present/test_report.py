@@ -305,3 +305,13 @@ def test_bad_destinations_and_sizes_are_refused_and_write_nothing(report, tmp_pa
     with pytest.raises(ResultsError, match="'Pairs' would have 121 rows"):
         report.save(tmp_path / "report.xlsx")
     assert not list(tmp_path.iterdir())
+
+
+def test_each_metric_has_its_own_baseline_direction_and_best(tmp_path):
+    frame = random_results(2, 2, 8)
+    frame["score"] += frame["algorithm"] == "a1"
+    both = pd.concat([frame.assign(metric="acc"), frame.assign(metric="rmse")])
+    sections = both.sigtest.report().save(tmp_path / "a.md").read_text("utf-8").split("## metric")
+    for section, leader in zip(sections[1:], ("a1", "a0"), strict=True):
+        assert f"| Dataset | {leader} |" in section
+        assert len(re.findall(r"^\| d\d \| \*\*[^|]*\| [^*|]*▼ \|$", section, re.MULTILINE)) == 2

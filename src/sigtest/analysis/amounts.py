@@ -1,7 +1,7 @@
 """Amounts in the scores' own units that the user states: a rope, a margin, a difference."""
 
-from collections.abc import Hashable, Mapping
-from typing import TypeAlias
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from sigtest.data.errors import ResultsError, shown
 from sigtest.stats.arguments import is_number
 from sigtest.stats.arrays import Floats
 
-Amount: TypeAlias = float | Mapping[Hashable, float]
+Amount: TypeAlias = float | Mapping[Any, float]
 
 
 def amounts(study: Study, keyword: str, value: Amount, *, zero_allowed: bool = False) -> Floats:
