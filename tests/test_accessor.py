@@ -79,3 +79,24 @@ def test_importing_and_testing_load_no_heavy_library():
     }
     assert "sigtest" in loaded
     assert not loaded & heavy
+
+
+def test_results_are_the_users_to_edit(tmp_path):
+    random_results(3, 6, 2).to_csv(tmp_path / "runs.csv")
+    frame = sigtest.read_results(tmp_path / "runs.csv")
+    runs = frame.sigtest()
+    for make in (
+        runs.all_pairs,
+        runs.ranking,
+        runs.validate,
+        runs.pivot,
+        runs.matrix,
+        runs.coverage,
+    ):
+        before, edited = make().copy(), make()
+        for column in range(edited.shape[1]):
+            edited.iloc[0, column] = edited.iloc[-1, column]
+        edited.columns.name = "mine"
+        assert_frame_equal(make(), before)
+    frame.loc[0, ["score", "fold"]] = 2
+    assert frame["score"].max() == 2

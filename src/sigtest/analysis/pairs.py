@@ -30,8 +30,8 @@ class Pairs(NamedTuple):
     exhaustive: bool = False  # all pairs of each part
 
     def labels(self, study: Study) -> dict[str, Any]:
-        algorithms = study.aligned.algorithms
-        return {"x": algorithms.take(self.x), "y": algorithms.take(self.y)}
+        both = study.aligned.algorithm_labels.of(np.concatenate([self.x, self.y]))
+        return {"x": both[: len(self.x)], "y": both[len(self.x) :]}
 
 
 def one_pair(study: Study, x: Hashable, y: Hashable) -> Pairs:

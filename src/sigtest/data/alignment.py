@@ -32,7 +32,7 @@ class Aligned:
 
     results: Results
     parts: "dict[Hashable, pd.Index[Any]]"  # each part's label, for each splitting column
-    algorithms: "pd.Index[Any]"
+    algorithm_labels: Labels
     entry_part: Ints
     entry_algorithm: Ints
     entrants: Ints  # the number of entries in each part
@@ -48,6 +48,10 @@ class Aligned:
         table = np.full(self.listed.shape, np.nan)
         table.ravel()[self.cells] = values[self.rows]
         return table
+
+    @cached_property
+    def algorithms(self) -> "pd.Index[Any]":
+        return self.algorithm_labels.of(slice(None))
 
     @cached_property
     def scores(self) -> Floats:
@@ -155,7 +159,7 @@ def align(results: Results, splits: Splits) -> Aligned:
     return Aligned(
         results=results,
         parts={name: by_column[i].of(by_column[i].codes[opens_part]) for name, i in splits},
-        algorithms=algorithm.of(slice(None)),
+        algorithm_labels=algorithm,
         entry_part=entry_part,
         entry_algorithm=entry_algorithm,
         entrants=entrants,
@@ -180,7 +184,7 @@ def _with_splits(results: Results, splits: Splits) -> dict[int, Labels]:
     labels = dict(results.labels)
     for name, position in splits:
         if position not in labels:
-            labels[position] = encode(column_at(results.frame, position))
+            labels[position] = encode(column_at(results.frame, results.names, position))
             empty = (labels[position].codes < 0) & ~np.isnan(results.scores)
             if empty.any():
                 raise ResultsError(empty_labels(name, results.frame.index[empty]))

@@ -46,7 +46,9 @@ def _telling_columns(results: Results, rows: Ints, cells: Ints) -> list[int]:
     found = []
     for position in range(len(results.names)):
         if position not in results.roles.values():
-            codes, values = pd.factorize(column_at(results.frame, position).iloc[rows].astype(str))
+            codes, values = pd.factorize(
+                column_at(results.frame, results.names, position).iloc[rows].astype(str)
+            )
             left = pd.DataFrame({"cell": cells, "code": codes}).duplicated().sum()
             if left < pd.Index(cells).duplicated().sum():
                 found.append((left, len(values), position))

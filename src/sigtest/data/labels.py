@@ -13,6 +13,8 @@ import pandas as pd
 from sigtest.data.errors import ResultsError, shown
 from sigtest.stats.arrays import Ints
 
+_FEW = 500  # labels that sort faster than Arrow can be called
+
 
 class Labels(NamedTuple):
     """Each row's place among a column's distinct labels in order (−1 where it is empty)."""
@@ -60,6 +62,8 @@ def encode(column: "pd.Series[Any]") -> Labels:
 
 
 def _order(distinct: Any) -> Ints:
+    if isinstance(distinct.dtype, pd.StringDtype) and len(distinct) < _FEW:
+        distinct = np.asarray(distinct, dtype=object)
     # Sets compare without an error, but not in any one order.
     if not (distinct.dtype == object and any(isinstance(v, frozenset) for v in distinct[:1])):
         with suppress(TypeError):

@@ -40,7 +40,7 @@ def check_results(frame: pd.DataFrame, named: Mapping[str, Hashable]) -> Results
     """Find the role columns and validate them. The frame is only read."""
     names: list[Hashable] = list(frame.columns.tolist())
     roles = find_roles(names, named)
-    columns = {role: column_at(frame, position) for role, position in roles.items()}
+    columns = {role: column_at(frame, names, position) for role, position in roles.items()}
     labels = {roles[role]: encode(column) for role, column in columns.items() if role in LABELS}
     gappy = {at: found.codes < 0 for at, found in labels.items() if found.codes.min(initial=0) < 0}
     prepared = {role: c if role in LABELS else _numeric(c) for role, c in columns.items()}
@@ -59,9 +59,10 @@ def _precision(column: "pd.Series[Any]") -> float:
     return precision_of(stored if isinstance(stored, np.dtype) else float)
 
 
-def column_at(frame: pd.DataFrame, position: int) -> "pd.Series[Any]":
-    flat = frame.columns.nlevels == 1 and frame.columns.is_unique
-    column: pd.Series[Any] = frame[frame.columns[position]] if flat else frame.iloc[:, position]
+def column_at(frame: pd.DataFrame, names: list[Hashable], position: int) -> "pd.Series[Any]":
+    name = names[position]
+    alone = isinstance(name, str) and names.count(name) == 1
+    column: pd.Series[Any] = frame[name] if alone else frame.iloc[:, position]
     return column
 
 

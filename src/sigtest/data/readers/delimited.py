@@ -29,14 +29,15 @@ def as_utf8(data: bytes) -> bytes:
     import chardet
 
     # A short sample settles a file that is all ASCII.
-    sample = 1000 if data.isascii() else len(data)
+    plain = data.isascii()
+    sample = 1000 if plain else len(data)
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=sample)["encoding"]
     if encoding is None or (encoding.lower() != "utf-16" and b"\0" in data):
         raise ResultsError(
             "This is not a text file in UTF-8, UTF-16 or cp1252. If it is a workbook, Parquet or "
             "compressed, give it the matching suffix."
         )
-    return data if data.isascii() else data.decode(encoding).encode()
+    return data if plain else data.decode(encoding).encode()
 
 
 def read_delimited(data: bytes, named: Mapping[str, Hashable], *, wide: bool) -> Sheet:
@@ -131,7 +132,7 @@ def _parse(
         threads = handler is None
         return arrow_csv.read_csv(
             pa.BufferReader(pa.py_buffer(body)),
-            arrow_csv.ReadOptions(column_names=names, use_threads=threads, block_size=2**21),
+            arrow_csv.ReadOptions(column_names=names, use_threads=threads, block_size=2**20),
             arrow_csv.ParseOptions(
                 delimiter=separator,
                 **quoting,

@@ -42,13 +42,17 @@ def text_sheet(
 ) -> Sheet:
     """A sheet without the spaces around cells, the empty rows and the empty, nameless columns."""
     columns = list(map(_trimmed, columns))
-    filled = [np.asarray(pc.not_equal(column, "")) for column in columns]
-    used = np.logical_or.reduce(filled)
+    used = np.zeros(len(lines), dtype=bool)
+    for column in columns:
+        if not used.all():
+            used |= np.asarray(pc.not_equal(column, ""))
     names = [
         re.sub(r"^Unnamed: \d+$", "", re.sub(r"\s*[\r\n]+\s*", " ", name.strip()))
         for name in header
     ]
-    kept = [i for i, name in enumerate(names) if name or filled[i].any()]
+    kept = [
+        i for i, name in enumerate(names) if name or pc.any(pc.not_equal(columns[i], "")).as_py()
+    ]
     columns = [columns[i] if used.all() else columns[i].filter(pa.array(used)) for i in kept]
     return Sheet(
         [names[i] for i in kept], columns, lines if used.all() else lines[used], separator, noun
