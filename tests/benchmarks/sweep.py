@@ -97,6 +97,20 @@ def _capped(code):
     subprocess.run([sys.executable, "-c", code], check=True, preexec_fn=limit, capture_output=True)
 
 
+def _reader_memory(path):
+    """The growth of a fresh process's peak while it reads a file, in sizes of that file (Linux)."""
+    code = (
+        "import re, sys, sigtest\n"
+        "peak = lambda: int(re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1])\n"
+        "before = peak(); sigtest.read_results(sys.argv[1]); print(peak() - before)"
+    )
+    return (
+        int(subprocess.check_output([sys.executable, "-c", code, path]))
+        * 1024
+        / path.stat().st_size
+    )
+
+
 def single_jobs(folder):
     """Jobs that have no peer."""
     nine, large = random_results(9, 25, 1), random_results(20, 5000, 100)
@@ -105,6 +119,11 @@ def single_jobs(folder):
     random_results(20, 5000, 10).to_csv(path, index=False)
     del large
     rows = [["Extra memory of `all_pairs`, 10 million rows", f"{extra:.0f} bytes a row"]]
+    random_results(20, 5000, 50).to_csv(folder / "five.csv", index=False)
+    for size, file in (("1 million", path), ("5 million", folder / "five.csv")):
+        rows.append(
+            [f"Peak memory of `read_results`, {size} rows", f"{_reader_memory(file):.1f}× the file"]
+        )
 
     def bergmann_hommel():
         sigtest.stats.pair_corrections._partitions.cache_clear()

@@ -23,10 +23,8 @@ def texts(phrases: Sequence[str | None], codes: Ints) -> "pd.Index[Any]":
 
 
 def notes(conditions: Mapping[str, Bools]) -> "pd.Index[Any]":
-    """For each row, the phrases whose condition holds."""
-    codes: Any = np.int64(0)
-    for bit, holds in enumerate(conditions.values()):
-        codes = codes + holds * (1 << bit)
+    """For each row, those of up to eight phrases whose condition holds."""
+    codes = np.packbits(np.array(list(conditions.values())), axis=0, bitorder="little")[0]
     phrases = [""] * (1 << len(conditions))
     for code in np.flatnonzero(np.bincount(codes)).tolist():
         phrases[code] = "; ".join(text for bit, text in enumerate(conditions) if code >> bit & 1)

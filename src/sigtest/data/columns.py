@@ -69,10 +69,11 @@ def find_roles(names: Sequence[Hashable], named: Mapping[str, Hashable]) -> dict
         if position in roles.values():
             raise ResultsError(f"The column {shown(wanted)} is named for two roles. Give it one.")
         roles[role] = position
-    present = {plain(name) for name in names}
+    spellings = [plain(name) for name in names]
     for role in ROLES:
-        if role in present and role not in named:
-            position = find_column(names, role, typed=False)
+        if role in spellings and role not in named:
+            alone = spellings.count(role) == 1
+            position = spellings.index(role) if alone else find_column(names, role, typed=False)
             if position is not None and position not in roles.values():
                 roles[role] = position
     return {role: roles[role] for role in ROLES if role in roles}

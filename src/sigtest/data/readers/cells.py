@@ -72,7 +72,7 @@ def read_other(sheet: Sheet, position: int, decimal: str | None) -> "pd.Series[A
         with suppress(ResultsError):
             values = read_numbers(sheet, [position], decimal)
             if not np.isnan(values).all():
-                return pd.Series(values)
+                return _editable(values)
     return _series(pc.if_else(pc.equal(cells, ""), None, cells))
 
 
@@ -80,9 +80,17 @@ def read_scores(sheet: Sheet, position: int, decimal: str | None) -> "pd.Series[
     cells = sheet.columns[position]
     if isinstance(cells, pd.Series) and cells.dtype.kind in "fiub":
         return cells
-    return pd.Series(read_numbers(sheet, [position], decimal))
+    return _editable(read_numbers(sheet, [position], decimal))
 
 
 def _series(cells: Any) -> "pd.Series[Any]":
-    series: pd.Series[Any] = cells.to_pandas()
+    if pa.types.is_string(cells.type):
+        text: pd.Series[Any] = cells.to_pandas()
+        return text
+    return _editable(np.asarray(cells))
+
+
+def _editable(values: Any) -> "pd.Series[Any]":
+    """Numbers may come as a read-only view of Arrow's memory."""
+    series: pd.Series[Any] = pd.Series(values, copy=not values.flags.writeable)
     return series

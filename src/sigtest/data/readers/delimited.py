@@ -51,7 +51,7 @@ def read_delimited(data: bytes, named: Mapping[str, Hashable], *, wide: bool) ->
     quoting = {"quote_char": "'", "escape_char": "\\"} if is_weka(header) else {"quote_char": '"'}
     quoted = quoting["quote_char"].encode() in data
     columns, extra = _parse(body, len(header), separator, quoting, quoted=quoted)
-    lines = np.arange(len(columns[0])) + above + 1
+    lines = np.arange(above + 1, above + 1 + len(columns[0]))
     if quoted:
         ending = "\n" if b"\n" in data else "\r"
         breaks = np.sum([np.asarray(pc.count_substring(c, ending)) for c in columns], axis=0)
