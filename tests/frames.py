@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import sigtest  # noqa: F401 (registers df.sigtest)
+
 allow_gaps = pytest.mark.filterwarnings("ignore::sigtest.MissingResultsWarning")
 
 

@@ -16,6 +16,7 @@ FRAME = random_results(3, 7, 12)
 @pytest.fixture
 def command(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
     FRAME.to_csv("runs.csv", index=False)
 
     def command(line):
@@ -86,6 +87,7 @@ def test_several_files_are_joined_and_wide_ones_are_read(command):
         ("runs.csv -o out.pdf", r"\.xlsx"),
         ("runs.csv -o a.md -o absent/out.md", "no such folder"),
         ("runs.xlsx -o ./runs.xlsx", "would write over"),
+        ("runs.xlsx -o ~/runs.xlsx", "would write over"),
     ],
 )
 def test_bad_input_gives_one_message_in_flags_and_status_2(command, line, words):

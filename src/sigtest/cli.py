@@ -39,6 +39,11 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"sigtest: {message}. See sigtest --help.\n")
 
 
+def _path(text: str) -> Path:
+    """The file that will be opened, so that the check against writing over an input sees it."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown user)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="sigtest",
@@ -51,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "files",
         nargs="*",
-        type=Path,
+        type=_path,
         metavar="FILE",
         help="CSV, TSV, workbook, Parquet or JSON Lines; several are joined",
     )
@@ -61,7 +66,7 @@ def _parser() -> argparse.ArgumentParser:
         "--output",
         action="append",
         default=[],
-        type=Path,
+        type=_path,
         metavar="OUT",
         help="save as .xlsx, .html, .tex or .md; may be repeated",
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from sigtest.analysis.amounts import Amount
 from sigtest.analysis.bayes import posterior_of
 from sigtest.analysis.comparisons import compare
-from sigtest.analysis.findings import dataset_tables
+from sigtest.analysis.dataset_tables import tables_against
 from sigtest.analysis.pairs import against, every_pair, matched_scores, one_pair
 from sigtest.analysis.standings import Standing, parts_of, require_one_part, standings
 from sigtest.analysis.study import Study
@@ -58,7 +58,7 @@ class Styles:
         >>> "Mean rank" in sigtest.load_example().sigtest.style.table("rf").to_html()
         True
         """
-        return styles.table(dataset_tables(self._study(options), baseline))
+        return styles.table(tables_against(self._study(options), baseline))
 
 
 class Plots:

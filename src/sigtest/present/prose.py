@@ -3,7 +3,7 @@
 import numpy as np
 
 from sigtest.analysis.catalogue import CORRECTION_NAMES
-from sigtest.analysis.findings import DatasetTable
+from sigtest.analysis.dataset_tables import DatasetTable
 from sigtest.analysis.standings import Part
 from sigtest.analysis.text_columns import direction_phrase
 from sigtest.data.errors import counted

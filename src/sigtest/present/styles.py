@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from sigtest.analysis.findings import DatasetTable
+from sigtest.analysis.dataset_tables import DatasetTable
 from sigtest.analysis.standings import Standing
 from sigtest.present import prose, tables
 from sigtest.present.content import Cell, Table

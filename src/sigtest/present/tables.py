@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from sigtest.analysis.findings import DatasetTable
+from sigtest.analysis.dataset_tables import DatasetTable
 from sigtest.analysis.standings import Part, Standing
 from sigtest.present import prose
 from sigtest.present.content import Cell, Table, cell, text_cell
