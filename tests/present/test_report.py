@@ -199,6 +199,12 @@ def test_the_matrix_and_per_dataset_sheets_agree_with_the_frames(tmp_path):
             assert mean.font.bold == (mean.value == pytest.approx(best, rel=1e-12))
 
 
+def test_a_name_that_no_font_has_is_told_in_the_workbook(tmp_path):
+    frame = random_results(2, 6, 1).replace("a0", "\U0010fffd")
+    book = openpyxl.load_workbook(frame.sigtest.report().save(tmp_path / "report.xlsx"))
+    assert "no installed font" in book["Diagram"]["A2"].value
+
+
 def test_names_stay_text_in_print_markdown_and_html(report, tmp_path):
     assert all(name in str(report) for name in NAMES)
     markdown = report.save(tmp_path / "report.md").read_text("utf-8")

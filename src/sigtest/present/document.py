@@ -67,16 +67,16 @@ class Chapter:
             None if self.section.standing.tested else "There is no diagram, as no pair was tested."
         )
 
-    def png(self, dpi: int) -> bytes:
-        return self._diagram("png", dpi=dpi)
+    def png(self, dpi: int) -> tuple[bytes, bool]:
+        """The picture, and whether the machine's fonts had every character in it."""
+        from sigtest.present.plots.canvas import Lettering
+
+        return self._diagram("png", dpi=dpi), Lettering(self.section.standing.algorithms).complete
 
     def svg(self) -> str:
-        """An element for a page, whose text stays text."""
+        """An element for a page, whose text stays text, for the browser's fonts to draw."""
         bare = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        with warnings.catch_warnings():
-            # The browser draws the text, with fonts of its own.
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            text = self._diagram("svg", metadata=bare).decode()
+        text = self._diagram("svg", metadata=bare).decode()
         opening, rest = text[text.index("<svg") :].split(">", 1)
         return re.sub(r' xmlns(:\w+)?="[^"]*"', "", opening) + ">" + rest
 
@@ -87,7 +87,9 @@ class Chapter:
         from sigtest.present.plots.critical_difference import draw
 
         file = io.BytesIO()
-        with style.context(["default", {"svg.fonttype": "none", "svg.hashsalt": self.title}]):
+        settings = {"svg.fonttype": "none", "svg.hashsalt": self.title}
+        with style.context(["default", settings]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
             figure = Figure()
             draw(self.section.standing, figure)
             figure.savefig(file, format=kind, **options)

@@ -40,7 +40,9 @@ class Lettering:
         self._families = list(rcParams["font.family"])
         usual = font_manager.get_font(font_manager.findfont(FontProperties()))
         rare = {c for name in names for c in str(name) if not usual.get_char_index(ord(c))}
-        self._families += sorted({family for c in rare if (family := _family_with(c))})
+        found = set(map(_family_with, rare))
+        self._families += sorted(filter(None, found))
+        self.complete = None not in found
 
     def __call__(self, size: float = SIZE, **more: Any) -> dict[str, Any]:
         return {

@@ -140,7 +140,11 @@ def _diagrams(sheet: Sheet, chapters: list[Chapter]) -> None:
         if chapter.no_diagram:
             sheet.line(chapter.no_diagram)
         else:
-            png = chapter.png(_DPI)
+            png, complete = chapter.png(_DPI)
+            if not complete:
+                sheet.line(
+                    "Boxes stand for characters that no installed font has.", **sheets.CAPTION
+                )
             picture = {"image_data": io.BytesIO(png), "description": "Critical-difference diagram"}
             sheet.page.insert_image(sheet.row, 0, "diagram.png", picture)
             (height,) = struct.unpack(">I", png[20:24])
