@@ -44,7 +44,9 @@ def from_cv_results(search: Any, *, cv: Any = None) -> pd.DataFrame:
         raise ResultsError(
             f"This {type(search).__name__} has no cv_results_. Pass a search that has been fitted."
         )
-    return search_table(search.cv_results_, getattr(search, "cv", None) if cv is None else cv)
+    # From scikit-learn 1.10, a halving search keeps only its last round in cv_results_.
+    table = getattr(search, "all_cv_results_", search.cv_results_)
+    return search_table(table, getattr(search, "cv", None) if cv is None else cv)
 
 
 def from_cross_validate(scores: Mapping[_Name, Any], *, cv: Any = None) -> pd.DataFrame:
