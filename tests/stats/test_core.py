@@ -206,6 +206,14 @@ def test_anova_and_friedman_agree_with_scipy(seed):
     assert found[:2] == close(tuple(stats.friedmanchisquare(*table)))
 
 
+def test_one_single_precision_group_does_not_coarsen_the_others():
+    a = np.array([0.5, 0.6, 0.7, 0.8])
+    groups = {"a": a, "b": a + 1e-9, "c": np.float32(a - 0.2)}
+    assert sigtest.friedman_test(groups)[:2] == close(
+        tuple(stats.friedmanchisquare(*groups.values()))
+    )
+
+
 def test_anova_without_variance():
     assert sigtest.one_way_anova([0.1] * 3, [0.2] * 7) == (np.inf, 0.0, True)
     assert sigtest.one_way_anova([0.3] * 3, [0.1 + 0.2] * 7) == (0.0, 1.0, False)

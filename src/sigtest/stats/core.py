@@ -248,7 +248,7 @@ def _stack(groups: Mapping[str, ArrayLike], *, ragged: bool) -> tuple[Floats, Fl
     scores = np.empty((len(rows), lengths[-1]))
     for row, (values, _) in zip(scores, rows, strict=True):
         row[: len(values)], row[len(values) :] = values, np.nan
-    return scores, noise_of(scores, max(precision for _, precision in rows))
+    return scores, noise_of(scores, np.array([[precision] for _, precision in rows]))
 
 
 def _omnibus(found: Omnibus, level: float) -> tuple[float, float, bool]:

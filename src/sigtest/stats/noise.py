@@ -20,7 +20,7 @@ def precision_of(dtype: DTypeLike) -> float:
     return max(float(np.finfo(stored).eps), DOUBLE_PRECISION)
 
 
-def noise_of(scores: Floats, precision: float) -> Floats:
+def noise_of(scores: Floats, precision: Floats | float) -> Floats:
     """Each score's own noise. Two values are level when they differ by at most both of theirs."""
     noise = np.abs(scores)
     noise *= precision
