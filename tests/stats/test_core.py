@@ -208,7 +208,7 @@ def test_anova_and_friedman_agree_with_scipy(seed):
 
 def test_one_single_precision_group_does_not_coarsen_the_others():
     a = np.array([0.5, 0.6, 0.7, 0.8])
-    groups = {"a": a, "b": a + 1e-9, "c": np.float32(a - 0.2)}
+    groups = {"a": a, "b": a + 1e-9 * np.array([1, 1, 1, -1]), "c": np.float32(a - 0.2)}
     assert sigtest.friedman_test(groups)[:2] == close(
         tuple(stats.friedmanchisquare(*groups.values()))
     )
