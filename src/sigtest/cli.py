@@ -9,7 +9,6 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NoReturn
 
 import pandas as pd
@@ -19,6 +18,7 @@ from sigtest.analysis.catalogue import CORRECTION_NAMES, OMNIBUS_TESTS, PAIR_TES
 from sigtest.data.columns import LABELS, ROLES, SIZES, plain
 from sigtest.data.errors import MissingResultsWarning, ResultsError
 from sigtest.data.example import load_example
+from sigtest.data.paths import expanded
 from sigtest.data.readers.files import read_results
 from sigtest.keywords import HELP
 from sigtest.present.saving import check_destination
@@ -39,11 +39,6 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"sigtest: {message}. See sigtest --help.\n")
 
 
-def _path(text: str) -> Path:
-    """The file that will be opened, so that the check against writing over an input sees it."""
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown user)
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="sigtest",
@@ -56,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "files",
         nargs="*",
-        type=_path,
+        type=expanded,
         metavar="FILE",
         help="CSV, TSV, workbook, Parquet or JSON Lines; several are joined",
     )
@@ -66,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
         "--output",
         action="append",
         default=[],
-        type=_path,
+        type=expanded,
         metavar="OUT",
         help="save as .xlsx, .html, .tex or .md; may be repeated",
     )

@@ -274,6 +274,11 @@ def test_files_that_hold_no_clear_table(read, content, name, words):
         read(content, name)
 
 
+def test_an_unknown_keyword_is_refused(read):
+    with pytest.raises(TypeError, match="Unknown keyword 'model'"):
+        read(CLEAN, model="algorithm")
+
+
 def test_a_folder_and_a_missing_file(tmp_path):
     with pytest.raises(ResultsError, match="is a folder"):
         read_results(tmp_path)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sigtest.analysis.amounts import Amount, amounts
 from sigtest.analysis.catalogue import BAYES_TESTS
-from sigtest.analysis.pairs import Chunk, Pairs, refuse_untested, run, warn_of_gaps
+from sigtest.analysis.pairs import Chunk, Pairs, account_for_gaps, run
 from sigtest.analysis.plan import Auto, make_plan
 from sigtest.analysis.study import Study
 from sigtest.analysis.text_columns import direction_phrase, texts
@@ -32,8 +32,7 @@ def bayes(study: Study, pairs: Pairs, rope: Amount) -> pd.DataFrame:
 
     found = run(plan, study.units, pairs, posterior)
     tested = found["units"] > 1
-    refuse_untested(study, pairs, tested, found["units"])
-    warn_of_gaps(study, pairs, found["dropped"])
+    account_for_gaps(study, pairs, tested, found)
     chances = np.where(tested[:, None], found["chances"], np.nan)
     chances = np.where(study.higher_better[pairs.part, None], chances[:, ::-1], chances)
     decision = np.where(chances.max(axis=1) > 1 - level, chances.argmax(axis=1), len(OUTCOMES))
@@ -56,7 +55,6 @@ class Posterior(NamedTuple):
 
     row: "pd.Series[float]"
     rope: float
-    higher_better: bool
     curve: pd.DataFrame | None  # difference, density; one row where there is no variance
     shares: pd.DataFrame | None  # a column for each outcome
 
@@ -73,10 +71,10 @@ def posterior_of(study: Study, pairs: Pairs, rope: Amount) -> Posterior:
             at = np.union1d(d.mean + error * np.linspace(-5, 5, 401), [-width[0], width[0]])
             density = kernels.t_density(d.mean[0], error, d.n[0] - 1, at)
         curve = pd.DataFrame({"difference": at, "density": density})
-        return Posterior(row, width[0], up, curve, None)
+        return Posterior(row, width[0], curve, None)
     if row["test"] == "sign":
         shares = kernels.sign_draws(d, width, _DRAWS_SHOWN, seed)
     else:
         shares = kernels.signed_rank_draws(d, width[0], _DRAWS_SHOWN, seed)
     drawn = pd.DataFrame(shares[:, ::-1] if up else shares, columns=list(OUTCOMES))
-    return Posterior(row, width[0], up, None, drawn)
+    return Posterior(row, width[0], None, drawn)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sigtest.analysis import families
 from sigtest.analysis.catalogue import PAIR_TESTS, Test, misfit
-from sigtest.analysis.pairs import Chunk, Pairs, refuse_untested, run, warn_of_gaps
+from sigtest.analysis.pairs import Chunk, Pairs, account_for_gaps, run
 from sigtest.analysis.plan import Auto, Plan, make_plan
 from sigtest.analysis.rows import COLUMNS, as_verdicts
 from sigtest.analysis.study import Study
@@ -67,8 +67,7 @@ def compare(study: Study, pairs: Pairs, *, lenient: bool = False) -> Comparisons
     part, n = pairs.part, found["units"]
     ratio, higher_better = plan.ratio[part], study.higher_better[part]
     tested = (n > 1) & ~np.isnan(found["p_value"] + ratio)
-    refuse_untested(study, pairs, tested, n)
-    warn_of_gaps(study, pairs, found["dropped"])
+    account_for_gaps(study, pairs, tested, found)
     error = standard_error(found["diff_std"], n, ratio)
     reach = half_width(found["diff_mean"], error, n, level / 2)
     found |= {
@@ -154,8 +153,7 @@ def _blank(columns: Columns, rows: Bools, *names: str) -> None:
 def _methods(plan: Plan, units: Units, sizes: Ints) -> list[str]:
     study = plan.study
     if plan.tests[0].own_adjustment:
-        counts = (units.totals > 0).sum(axis=0)
-        corrections = [f"adjusted for all pairs of {k} algorithms" for k in counts]
+        corrections = [f"adjusted for all pairs of {k} algorithms" for k in units.scorers]
     else:
         corrections = families.correction_phrases(study, sizes)
     level = f"level {study.options.significance_level:g}"

@@ -80,5 +80,5 @@ def _dataset_table(
         one_family=plan.study.options.family == "all",
         ratios=sorted(set(plan.ratio[rows][tested].tolist()) - {0.0}),
         uncorrected=bool((plan.uncorrected_folds()[rows] & tested).any()),
-        unknown_ratio=int((np.isnan(plan.ratio) & (plan.study.units.size > 1))[rows].sum()),
+        unknown_ratio=int(plan.lacks_ratio()[rows].sum()),
     )

@@ -6,7 +6,7 @@ import pandas as pd
 from sigtest.analysis import families
 from sigtest.analysis.amounts import Amount, amounts
 from sigtest.analysis.catalogue import EQUIVALENCE_TESTS
-from sigtest.analysis.pairs import Chunk, Pairs, refuse_untested, run, warn_of_gaps
+from sigtest.analysis.pairs import Chunk, Pairs, account_for_gaps, run
 from sigtest.analysis.plan import Auto, make_plan
 from sigtest.analysis.study import Study
 from sigtest.analysis.text_columns import NO_VARIANCE, TOO_FEW_SHARED, UNCORRECTED, notes, texts
@@ -29,8 +29,7 @@ def equivalence(study: Study, pairs: Pairs, margin: Amount) -> pd.DataFrame:
 
     found = run(plan, study.units, pairs, test)
     n, mean, tested = found["units"], found["mean"], found["units"] > 1
-    refuse_untested(study, pairs, tested, n)
-    warn_of_gaps(study, pairs, found["dropped"])
+    account_for_gaps(study, pairs, tested, found)
     p = np.where(tested, found["p"], np.nan)
     adjusted = families.adjusted(study, pairs, p)
     equivalent = significant(adjusted, level)

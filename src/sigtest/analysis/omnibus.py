@@ -45,9 +45,9 @@ def omnibus(study: Study, *, lenient: bool = False) -> pd.DataFrame:
 
     tested = ~np.isnan(found["p_value"]) & (found["df1"] > 0) & (found["df2"] != 0)
     found = {name: np.where(tested, values, np.nan) for name, values in found.items()}
-    k = (units.totals > 0).sum(axis=0)
+    k = units.scorers
     present = units.totals[aligned.entry_slot, aligned.entry_part]
-    lacking = present < np.bincount(aligned.column_part)[aligned.entry_part]
+    lacking = present < aligned.part_width[aligned.entry_part]
     if lacking.any():
         study.warn_of_gaps(aligned.entry_part[lacking], aligned.entry_slot[lacking])
     unknown = np.isnan(plan.ratio) & (n > 1)
@@ -78,8 +78,9 @@ def _plan(study: Study, complete: Ints) -> Plan:
     plan, units = make_plan(study, OMNIBUS_TESTS, AUTO), study.units
     if requested_test(study, OMNIBUS_TESTS) != "auto":
         return plan
-    entrants = (units.totals > 0).sum(axis=0)
-    lacking = np.bincount(units.part, (units.counts > 0).sum(axis=0) < entrants[units.part]) > 0
+    lacking = (
+        np.bincount(units.part, (units.counts > 0).sum(axis=0) < units.scorers[units.part]) > 0
+    )
     gappy = lacking & ((units.datasets >= MANY_DATASETS) | (complete < 2)) & ~units.on_folds
     return replace(
         plan,

@@ -121,7 +121,15 @@ def run(plan: Plan, units: Units, pairs: Pairs, kernel: Kernel) -> dict[str, NDA
     return columns
 
 
-def refuse_untested(study: Study, pairs: Pairs, tested: Bools, units: Ints) -> None:
+def account_for_gaps(
+    study: Study, pairs: Pairs, tested: Bools, found: Mapping[str, NDArray[Any]]
+) -> None:
+    """Refuse or warn of what the pairs lack. ``found`` is what ``run`` gave."""
+    _refuse_untested(study, pairs, tested, found["units"])
+    _warn_of_gaps(study, pairs, found["dropped"])
+
+
+def _refuse_untested(study: Study, pairs: Pairs, tested: Bools, units: Ints) -> None:
     """A pair that was asked for by name, without ``by``, must get an answer."""
     if pairs.named and not tested.any() and all(name == "metric" for name, _ in study.splits):
         x, y = (shown(study.aligned.algorithms[codes[0]]) for codes in (pairs.x, pairs.y))
@@ -135,18 +143,17 @@ def refuse_untested(study: Study, pairs: Pairs, tested: Bools, units: Ints) -> N
         )
 
 
-def warn_of_gaps(study: Study, pairs: Pairs, dropped: Ints) -> None:
+def _warn_of_gaps(study: Study, pairs: Pairs, dropped: Ints) -> None:
     """Warn where a pair lost scores, or one of its algorithms has failed runs."""
     aligned, totals = study.aligned, study.units.totals
     if study.warned or (study.units.whole and not dropped.any()):
         return
     failed = aligned.tally(aligned.listed) > totals[:-1]
-    columns = np.bincount(aligned.column_part)
     part = np.tile(pairs.part, 2)
     slots = np.concatenate([pairs.x_slot, pairs.y_slot])
     affected = np.tile(dropped > 0, 2) | (failed[slots, part] & (slots >= 0))
     if affected.any():
-        lacking = affected & (totals[slots, part] < columns[part])
+        lacking = affected & (totals[slots, part] < aligned.part_width[part])
         study.warn_of_gaps(part[lacking], slots[lacking])
 
 

@@ -15,10 +15,6 @@ from sigtest.stats.arrays import Bools, Floats, Ints, Tick
 PROGRESS_AFTER_SECONDS = 2.0
 
 
-class UnknownRatioError(ResultsError):
-    """A test on folds needs the test/train ratio, and the results do not give it."""
-
-
 class Auto(NamedTuple):
     """What ``test="auto"`` means for each design."""
 
@@ -45,12 +41,17 @@ class Plan:
         options = self.study.options
         return Context(self.ratio[part], options.draws, options.seed, tick, options.tie_correction)
 
-    def refuse_unknown_ratio(self, parts: Ints) -> None:
-        unknown = np.isnan(self.ratio) & (self.study.units.size > 1)
-        if unknown[parts].any():
-            raise self.unknown_ratio(int(parts[np.argmax(unknown[parts])]))
+    def lacks_ratio(self) -> Bools:
+        """The parts that could be tested if their ratio were known."""
+        lacking: Bools = np.isnan(self.ratio) & (self.study.units.size > 1)
+        return lacking
 
-    def unknown_ratio(self, part: int) -> UnknownRatioError:
+    def refuse_unknown_ratio(self, parts: Ints) -> None:
+        unknown = self.lacks_ratio()
+        if unknown[parts].any():
+            raise self._unknown_ratio(int(parts[np.argmax(unknown[parts])]))
+
+    def _unknown_ratio(self, part: int) -> ResultsError:
         study = self.study
         folds, runs = study.design.folds[part], study.units.size[part]
         found = (
@@ -60,7 +61,7 @@ class Plan:
             else f"{runs} repeats and no folds"
         )
         omnibus = " (rm_anova for the omnibus test)" if self.tests[0].omnibus else ""
-        return UnknownRatioError(
+        return ResultsError(
             f"The test/train ratio is unknown{study.where(part)}: there are {found}. A wrong guess "
             "finds differences that are not there. Name the column of repeats with repeat=, give "
             f'the sizes of one round with n_train= and n_test=, or use test="t"{omnibus} if the '

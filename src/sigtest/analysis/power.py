@@ -6,7 +6,7 @@ import pandas as pd
 from sigtest.analysis.amounts import Amount, amounts
 from sigtest.analysis.catalogue import POWER_TESTS
 from sigtest.analysis.comparisons import AUTO
-from sigtest.analysis.pairs import Pairs, refuse_untested, run, warn_of_gaps
+from sigtest.analysis.pairs import Pairs, account_for_gaps, run
 from sigtest.analysis.plan import make_plan
 from sigtest.analysis.study import Study
 from sigtest.analysis.text_columns import (
@@ -31,8 +31,7 @@ def power(study: Study, pairs: Pairs, difference: Amount | None, target: float) 
     found = run(plan, study.units, pairs, lambda chunk: {"mean": chunk.d.mean, "std": chunk.d.std})
     n, std, tested = found["units"], found["std"], found["units"] > 1
     wanted = found["mean"] if difference is None else amounts(study, "difference", difference)[part]
-    refuse_untested(study, pairs, tested, n)
-    warn_of_gaps(study, pairs, found["dropped"])
+    account_for_gaps(study, pairs, tested, found)
 
     on_ranks, ratio = plan.has(lambda test: test.on_ranks)[part], plan.ratio[part]
     efficiency = np.where(on_ranks, WILCOXON_EFFICIENCY, 1.0)

@@ -68,18 +68,18 @@ class Standing:
 
 def parts_of(study: Study) -> list[Part]:
     labels = {name: values.tolist() for name, values in study.aligned.parts.items()}
-    folds, widest = study.design.folds, np.maximum.reduceat(study.units.width, study.units.first)
+    on_folds, widest = (
+        study.units.on_folds,
+        np.maximum.reduceat(study.units.width, study.units.first),
+    )
+    unit = np.where(on_folds, np.where(study.design.folds > 1, "fold", "run"), "dataset").tolist()
     return [
         Part(
             labels={name: values[part] for name, values in labels.items()},
             measure=measure,
             higher_better=bool(study.higher_better[part]),
-            on_folds=bool(study.units.datasets[part] == 1),
-            unit="dataset"
-            if study.units.datasets[part] > 1
-            else "fold"
-            if folds[part] > 1
-            else "run",
+            on_folds=bool(on_folds[part]),
+            unit=unit[part],
             averaged=bool(widest[part] > 1),
             units=int(study.units.size[part]),
             level=study.options.significance_level,

@@ -70,6 +70,6 @@ def coverage(study: Study) -> pd.DataFrame:
         "algorithm": aligned.algorithms.take(aligned.entry_algorithm),
         "present": present,
         "failed": listed - present,
-        "absent": np.bincount(aligned.column_part)[aligned.entry_part] - listed,
+        "absent": aligned.part_width[aligned.entry_part] - listed,
     }
     return study.frame(aligned.entry_part, columns)

@@ -78,6 +78,10 @@ class Aligned:
         return np.searchsorted(self.column_part, np.arange(len(self.entrants)))
 
     @cached_property
+    def part_width(self) -> Ints:
+        return np.bincount(self.column_part)
+
+    @cached_property
     def block_width(self) -> Ints:
         width: Ints = np.append(self.block_start[1:], len(self.column_part)) - self.block_start
         return width

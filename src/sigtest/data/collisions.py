@@ -43,14 +43,14 @@ def duplicate_keys(
 
 def _telling_columns(results: Results, rows: Ints, cells: Ints) -> list[int]:
     """The unused columns that tell most of these rows apart, those with fewest values first."""
-    found = []
+    found, repeated = [], pd.Index(cells).duplicated().sum()
     for position in range(len(results.names)):
         if position not in results.roles.values():
             codes, values = pd.factorize(
                 column_at(results.frame, results.names, position).iloc[rows].astype(str)
             )
             left = pd.DataFrame({"cell": cells, "code": codes}).duplicated().sum()
-            if left < pd.Index(cells).duplicated().sum():
+            if left < repeated:
                 found.append((left, len(values), position))
     return [position for _, _, position in sorted(found)]
 

@@ -35,12 +35,16 @@ def plain(name: object) -> str:
     return " ".join(str(name).split()).casefold()
 
 
-def find_column(names: Sequence[Hashable], wanted: Hashable, *, typed: bool = True) -> int | None:
-    """The position of a column. Where the user ``typed`` the name, its exact spelling wins."""
+def find_column(names: Sequence[Hashable], wanted: Hashable) -> int | None:
+    """The position of a column that the user has named. Its exact spelling wins over others."""
     key = plain(wanted)
     found = [i for i, name in enumerate(names) if plain(name) == key]
-    if len(found) > 1 and typed:
+    if len(found) > 1:
         found = [i for i in found if names[i] == wanted] or found
+    return _only(names, found, wanted)
+
+
+def _only(names: Sequence[Hashable], found: list[int], wanted: Hashable) -> int | None:
     if len(found) > 1:
         raise ResultsError(
             f"{len(found)} columns could be {shown(wanted)}: {listing(names[i] for i in found)}. "
@@ -56,10 +60,13 @@ def no_such_column(names: Sequence[Hashable], wanted: Hashable, keyword: str) ->
     )
 
 
-def find_roles(names: Sequence[Hashable], named: Mapping[str, Hashable]) -> dict[str, int]:
-    """The position of the column in each role that has one."""
+def check_role_names(named: Mapping[str, Hashable]) -> None:
     if unknown := [role for role in named if role not in ROLES]:
         raise TypeError(f"Unknown keyword {listing(unknown)}. Columns are: {', '.join(ROLES)}.")
+
+
+def find_roles(names: Sequence[Hashable], named: Mapping[str, Hashable]) -> dict[str, int]:
+    """The position of the column in each role that has one."""
     roles: dict[str, int] = {}
     for role, wanted in named.items():
         if wanted is None:
@@ -72,8 +79,7 @@ def find_roles(names: Sequence[Hashable], named: Mapping[str, Hashable]) -> dict
     spellings = [plain(name) for name in names]
     for role in ROLES:
         if role in spellings and role not in named:
-            alone = spellings.count(role) == 1
-            position = spellings.index(role) if alone else find_column(names, role, typed=False)
+            position = _only(names, [i for i, name in enumerate(spellings) if name == role], role)
             if position is not None and position not in roles.values():
                 roles[role] = position
     return {role: roles[role] for role in ROLES if role in roles}

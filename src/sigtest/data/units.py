@@ -54,6 +54,12 @@ class Units:
     def on_folds(self) -> Bools:
         return np.equal(self.datasets, 1)
 
+    @property
+    def scorers(self) -> Ints:
+        """How many algorithms in each part have any score."""
+        count: Ints = (self.totals > 0).sum(axis=0)
+        return count
+
     def match(self, part: Ints, x: Ints, y: Ints) -> Matched:
         """The units of pairs of slots, in parts of one size. Means are over the shared folds."""
         size, first, stride = int(self.size[part[0]]), self.first[part], self.means.shape[1]
@@ -123,7 +129,7 @@ class Units:
             return self
         aligned = self.aligned
         ran = (self.counts > 0).sum(axis=0)
-        wanted = (self.totals > 0).sum(axis=0)[self.part] if complete else np.maximum(ran, 2)
+        wanted = self.scorers[self.part] if complete else np.maximum(ran, 2)
         columns = np.repeat(self.start, self.width) + places_in(self.width)
         usable = np.zeros(len(aligned.column_part), dtype=bool)
         usable[columns] = aligned.scored.sum(axis=0)[columns] == np.repeat(wanted, self.width)
@@ -137,8 +143,7 @@ class Units:
 
     def tables(self, parts: Ints) -> Iterator[Tables]:
         """Those of these parts that can be tested, without algorithms that have no score."""
-        alive = self.totals.T > 0
-        k = alive.sum(axis=1)
+        alive, k = self.totals.T > 0, self.scorers
         parts = parts[(k[parts] > 1) & (self.size[parts] > 1)]
         for _, some in batches(k[parts] * (self.size.max() + 1) + self.size[parts]):
             batch = parts[some]

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from sigtest.analysis.findings import Findings
+from sigtest.data.paths import expanded
 from sigtest.present.document import Document
 from sigtest.present.saving import FORMATS, check_destination, write_whole
 from sigtest.present.writers import html, text
@@ -36,7 +37,7 @@ class Report:
         >>> sigtest.load_example().sigtest.report().save("report.md").name
         'report.md'
         """
-        file = Path(path).expanduser()
+        file = expanded(path)
         check_destination(file)
         writer = import_module(f"sigtest.present.writers.{FORMATS[file.suffix.lower()]}")
         write_whole(file, writer.write(self._document))

@@ -18,8 +18,9 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from sigtest.data.columns import Columns, find_roles
+from sigtest.data.columns import Columns, check_role_names
 from sigtest.data.errors import ResultsError, counted
+from sigtest.data.paths import expanded
 from sigtest.data.readers.cells import read_other, read_scores
 from sigtest.data.readers.delimited import as_utf8, read_delimited
 from sigtest.data.readers.long import read_long
@@ -94,7 +95,7 @@ def read_results(
     1        rf     2   0.35   RMSE
     """
     named: dict[str, Any] = dict(columns)
-    find_roles([], dict.fromkeys(named))
+    check_role_names(named)
     if decimal not in (None, ".", ","):
         raise ResultsError(f'decimal= must be "." or ",", not {decimal!r}.')
     with _opened(path, sheet, named, wide=wide) as cells:
@@ -131,7 +132,7 @@ def _opened(
     """The file's cells. A refusal while they are in use is prefixed with its name."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"Expected the path of a file, not a {type(path).__name__}.")
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on an unknown user)
+    file = expanded(path)
     if file.is_dir():
         raise ResultsError(f"{file} is a folder. Name a results file in it.")
     try:
