@@ -10,12 +10,12 @@ from importlib.metadata import version
 
 from sigtest.accessor import SigtestAccessor
 from sigtest.analysis.rows import PAIRS_SCHEMA
-from sigtest.data.errors import MissingResultsWarning, ResultsError
-from sigtest.data.example import load_example
-from sigtest.data.readers.files import read_results
-from sigtest.data.readers.scikit_learn import from_cross_validate, from_cv_results
-from sigtest.data.readers.wide import from_wide
 from sigtest.data.schema import RESULTS_SCHEMA
+from sigtest.errors import MissingResultsWarning, ResultsError
+from sigtest.io.example import load_example
+from sigtest.io.files import read_results
+from sigtest.io.scikit_learn import from_cross_validate, from_cv_results
+from sigtest.io.wide import from_wide
 from sigtest.present.report import Report
 from sigtest.stats.core import (
     adjust_p_values,

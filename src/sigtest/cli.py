@@ -16,10 +16,10 @@ import pandas as pd
 from sigtest.accessor import SigtestAccessor
 from sigtest.analysis.catalogue import CORRECTION_NAMES, OMNIBUS_TESTS, PAIR_TESTS
 from sigtest.data.columns import LABELS, ROLES, SIZES, plain
-from sigtest.data.errors import MissingResultsWarning, ResultsError
-from sigtest.data.example import load_example
-from sigtest.data.paths import expanded
-from sigtest.data.readers.files import read_results
+from sigtest.errors import MissingResultsWarning, ResultsError
+from sigtest.io.example import load_example
+from sigtest.io.files import read_results
+from sigtest.io.paths import expanded
 from sigtest.keywords import HELP
 from sigtest.present.saving import check_destination
 

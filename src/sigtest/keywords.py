@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypedDict, TypeVar, get_args
 
 from sigtest.analysis.options import Options
 from sigtest.data.columns import LabelColumns
-from sigtest.data.errors import suggestion
+from sigtest.phrases import suggestion
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")

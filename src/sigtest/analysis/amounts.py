@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from sigtest.analysis.study import Study
-from sigtest.data.errors import ResultsError, shown
+from sigtest.errors import ResultsError
+from sigtest.phrases import shown
 from sigtest.stats.arguments import is_number
 from sigtest.stats.arrays import Floats
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from sigtest.data.errors import ResultsError, shown
+from sigtest.errors import ResultsError
+from sigtest.phrases import shown
 from sigtest.stats import anova, bayes, posthoc, rank_omnibus, t_tests
 from sigtest.stats.anova import Omnibus
 from sigtest.stats.arrays import Floats, Tick

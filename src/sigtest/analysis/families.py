@@ -5,7 +5,7 @@ import numpy as np
 from sigtest.analysis.catalogue import CORRECTION_NAMES, misfit
 from sigtest.analysis.pairs import Pairs
 from sigtest.analysis.study import Study
-from sigtest.data.errors import counted
+from sigtest.phrases import counted
 from sigtest.stats.arrays import Floats, Ints, batches
 from sigtest.stats.corrections import CORRECTIONS, adjust
 from sigtest.stats.pair_corrections import (

@@ -9,7 +9,7 @@ from sigtest.analysis.catalogue import MANY_DATASETS, OMNIBUS_TESTS
 from sigtest.analysis.plan import Auto, Plan, make_plan, requested_test
 from sigtest.analysis.study import Study
 from sigtest.analysis.text_columns import TOO_FEW_SHARED, UNCORRECTED, UNKNOWN_RATIO, notes, texts
-from sigtest.data.errors import ResultsError
+from sigtest.errors import ResultsError
 from sigtest.stats.anova import Omnibus
 from sigtest.stats.arrays import Ints, batches
 from sigtest.stats.verdicts import significant

@@ -11,7 +11,7 @@ from sigtest.analysis.catalogue import (
     PAIR_TESTS,
     misfit,
 )
-from sigtest.data.errors import ResultsError
+from sigtest.errors import ResultsError
 from sigtest.stats.arguments import check_flag, check_positive, check_probability
 
 

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from sigtest.analysis.catalogue import Context, Test
 from sigtest.analysis.plan import Plan
 from sigtest.analysis.study import Study
-from sigtest.data.errors import ResultsError, counted, shown
 from sigtest.data.units import Matched, Units
+from sigtest.errors import ResultsError
+from sigtest.phrases import counted, shown
 from sigtest.stats.arrays import Bools, Ints, batches, in_chunks, places_in
 from sigtest.stats.differences import Differences, subtract
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from sigtest.analysis.catalogue import COUNTERPARTS, MANY_DATASETS, Context, Test, misfit
 from sigtest.analysis.study import Study
-from sigtest.data.errors import ResultsError, counted
+from sigtest.errors import ResultsError
+from sigtest.phrases import counted
 from sigtest.stats.arrays import Bools, Floats, Ints, Tick
 
 PROGRESS_AFTER_SECONDS = 2.0

@@ -17,7 +17,7 @@ from sigtest.analysis.text_columns import (
     notes,
     texts,
 )
-from sigtest.data.errors import ResultsError
+from sigtest.errors import ResultsError
 from sigtest.stats.arguments import is_number
 from sigtest.stats.power import WILCOXON_EFFICIENCY, detectable_effect, units_needed
 

@@ -12,7 +12,8 @@ from sigtest.analysis.comparisons import Comparisons
 from sigtest.analysis.matrix import seen_from_y
 from sigtest.analysis.ranking import rank_algorithms
 from sigtest.analysis.study import Study
-from sigtest.data.errors import ResultsError, listing
+from sigtest.errors import ResultsError
+from sigtest.phrases import listing
 from sigtest.stats.arrays import Floats, Ints
 from sigtest.stats.posthoc import critical_difference
 

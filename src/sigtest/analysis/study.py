@@ -13,11 +13,12 @@ import pandas as pd
 from sigtest.analysis.options import Options
 from sigtest.data.alignment import Aligned, Splits, align
 from sigtest.data.columns import find_column, no_such_column, plain
-from sigtest.data.design import Design, read_design
-from sigtest.data.errors import MissingResultsWarning, ResultsError, listing, shown
 from sigtest.data.measures import deciding_name, direction_of
+from sigtest.data.ratio import Design, read_design
 from sigtest.data.results import Results
 from sigtest.data.units import Units, find_units
+from sigtest.errors import MissingResultsWarning, ResultsError
+from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Bools, Ints
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 from sigtest.analysis.catalogue import misfit
 from sigtest.analysis.study import Study
 from sigtest.data.alignment import MOST_CELLS, Aligned
-from sigtest.data.errors import ResultsError
 from sigtest.data.units import means_over
+from sigtest.errors import ResultsError
 from sigtest.stats.arrays import Ints, places_in
 
 

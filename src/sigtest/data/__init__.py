@@ -1,1 +1,1 @@
-"""Files and frames in, aligned scores out."""
+"""Long frames in, aligned scores out."""

@@ -10,10 +10,11 @@ import pandas as pd
 
 from sigtest.data import collisions
 from sigtest.data.columns import KEYS
-from sigtest.data.errors import ResultsError, listing, shown, suggestion
 from sigtest.data.labels import Labels, combine, encode, examples_of
 from sigtest.data.results import Results, column_at
 from sigtest.data.schema import empty_labels
+from sigtest.errors import ResultsError
+from sigtest.phrases import listing, shown, suggestion
 from sigtest.stats.arrays import Bools, Floats, Ints, starts_of
 
 MOST_CELLS = 200_000_000

@@ -6,9 +6,10 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from sigtest.data.errors import ResultsError, counted, listing, shown
 from sigtest.data.labels import Labels, combine
 from sigtest.data.results import Results, column_at
+from sigtest.errors import ResultsError
+from sigtest.phrases import counted, listing, shown
 from sigtest.stats.arrays import Floats, Ints, batches
 
 

@@ -5,8 +5,9 @@ from typing import TypedDict
 
 import pandas as pd
 
-from sigtest.data.errors import ResultsError, listing, shown, suggestion
 from sigtest.data.measures import metric_after_renaming
+from sigtest.errors import ResultsError
+from sigtest.phrases import listing, shown, suggestion
 
 KEYS = ("dataset", "repeat", "fold")
 LABELS = ("algorithm", *KEYS, "metric")

@@ -1,65 +1,25 @@
-"""What the folds of each dataset say about how the experiment was run."""
+"""The design of an experiment, and what was done to its scores."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
-import numpy as np
 
-from sigtest.data.alignment import Aligned
-from sigtest.data.errors import ResultsError
-from sigtest.data.labels import combine, examples_of
-from sigtest.stats.arrays import Floats, Ints, quotient, starts_of
+class Design(IntEnum):
+    """What the evidence consists of, and so what a verdict is about."""
 
-MOST_PLAIN_FOLDS = 10  # more could as well be repeats, resamples or seeds
-
-
-class Design(NamedTuple):
-    """For each block."""
-
-    folds: Ints
-    repeats: Ints
-    ratio: Floats  # test size over training size; NaN where it cannot be known
+    DATASETS = 0  # each dataset's mean is one unit: the verdict is about datasets like these
+    SUITE = 1  # a few fixed datasets, with their own runs or items: it is about these datasets
+    FOLDS = 2  # of one dataset, paired by label, with shared training data
+    RUNS = 3  # on one dataset, independent and not paired
+    ITEMS = 4  # of one dataset, paired, perhaps in clusters and scored by several runs
 
 
-def read_design(aligned: Aligned, n_train: float | None, n_test: float | None) -> Design:
-    width = aligned.block_width
-    if "repeat" not in aligned.column_keys:
-        folds, repeats = width, np.ones_like(width)
-        known = folds <= MOST_PLAIN_FOLDS
-    else:
-        (folds, _), (repeats, longest) = _distinct(aligned, "fold"), _distinct(aligned, "repeat")
-        # Folds numbered straight through the repeats would pass for one long cross-validation.
-        folds = np.where(folds == width, longest, folds)
-        known = np.ones(len(width), dtype=bool)
-    ratio = np.where(known & (folds > 1), 1 / np.maximum(folds - 1, 1), np.nan)
+class Preparation(NamedTuple):
+    """What was done to one part's scores before any test."""
 
-    train, test = _size(aligned, "n_train", n_train), _size(aligned, "n_test", n_test)
-    if train is not None and test is not None:
-        ratio = np.where(np.isnan(test / train), ratio, test / train)
-    elif n_train is not None or n_test is not None:
-        raise ResultsError("Give both n_train= and n_test=: the test needs their ratio.")
-    return Design(folds, repeats, ratio)
-
-
-def _distinct(aligned: Aligned, role: str) -> tuple[Ints, Ints]:
-    """How many distinct folds or repeats each block has, and the most columns that one spans."""
-    width = aligned.block_width
-    if role not in aligned.column_keys:
-        return np.ones_like(width), width
-    block, labels = np.repeat(np.arange(len(width)), width), aligned.column_keys[role]
-    numbers, count = combine([(block, len(width)), (labels.codes, labels.size)], len(block))
-    distinct = np.bincount(block[examples_of(numbers, count)])
-    return distinct, np.maximum.reduceat(np.bincount(numbers), starts_of(distinct))
-
-
-def _size(aligned: Aligned, role: str, given: float | None) -> Floats | None:
-    """A block's mean size, in which each fold counts once, however many algorithms ran on it."""
-    if given is not None:
-        return np.full(len(aligned.block_start), float(given))
-    if role not in aligned.results.sizes:
-        return None
-    table = aligned.spread(aligned.results.sizes[role])
-    stated = ~np.isnan(table)
-    by_fold = quotient(table.sum(axis=0, where=stated), stated.sum(axis=0))
-    total = np.add.reduceat(by_fold, aligned.block_start)
-    sizes = quotient(total, np.add.reduceat(by_fold > 0, aligned.block_start, dtype=np.int64))
-    return np.where(sizes > 0, sizes, np.nan)
+    kept: int | None = None  # algorithms, where only some were asked for
+    fallback: str | None = None
+    missing: str = "auto"
+    filled: int = 0  # runs that took the fallback's score, or the worst
+    across_metrics: bool = False
+    normalized: str | None = None  # "relative", "minmax" or "anchors"

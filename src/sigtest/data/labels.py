@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.data.errors import ResultsError, shown
+from sigtest.errors import ResultsError
+from sigtest.phrases import shown
 from sigtest.stats.arrays import Ints
 
 _FEW = 500  # labels that sort faster than Arrow can be called

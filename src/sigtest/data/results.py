@@ -9,8 +9,9 @@ import pandas as pd
 
 from sigtest.data import schema
 from sigtest.data.columns import LABELS, find_roles, with_standard_names
-from sigtest.data.errors import ResultsError, shown
 from sigtest.data.labels import Labels, encode
+from sigtest.errors import ResultsError
+from sigtest.phrases import shown
 from sigtest.stats.arrays import Floats
 from sigtest.stats.noise import precision_of
 

@@ -12,7 +12,8 @@ from pandera.config import ValidationDepth, config_context
 from pandera.errors import SchemaError, SchemaErrors
 
 from sigtest.data.columns import KEYS, LABELS, SIZES
-from sigtest.data.errors import ResultsError, counted, listing, shown
+from sigtest.errors import ResultsError
+from sigtest.phrases import counted, listing, shown
 from sigtest.stats.arrays import Floats
 
 # A check answers with one truth value where all is well, as pandera is slow to digest a column.

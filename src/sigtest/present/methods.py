@@ -6,7 +6,7 @@ from sigtest.analysis.catalogue import OMNIBUS_TESTS
 from sigtest.analysis.findings import Section
 from sigtest.analysis.options import Options
 from sigtest.analysis.standings import Standing
-from sigtest.data.errors import counted
+from sigtest.phrases import counted
 from sigtest.present import prose
 from sigtest.present.values import label
 

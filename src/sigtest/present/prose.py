@@ -6,7 +6,7 @@ from sigtest.analysis.catalogue import CORRECTION_NAMES
 from sigtest.analysis.dataset_tables import DatasetTable
 from sigtest.analysis.standings import Part
 from sigtest.analysis.text_columns import direction_phrase
-from sigtest.data.errors import counted
+from sigtest.phrases import counted
 from sigtest.present.values import enumerated, label
 
 UNKNOWN_RATIO = (

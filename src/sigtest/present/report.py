@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from sigtest.analysis.findings import Findings
-from sigtest.data.paths import expanded
+from sigtest.io.paths import expanded
 from sigtest.present.document import Document
 from sigtest.present.saving import FORMATS, check_destination, write_whole
 from sigtest.present.writers import html, text

@@ -6,7 +6,7 @@ import shutil
 import uuid
 from pathlib import Path
 
-from sigtest.data.errors import ResultsError
+from sigtest.errors import ResultsError
 
 FORMATS = {".xlsx": "workbook", ".html": "html", ".tex": "latex", ".md": "markdown"}
 """Each suffix's module in ``writers``, which has ``write(document) -> bytes``."""

@@ -8,7 +8,7 @@ from sigtest.analysis import text_columns as notes
 from sigtest.analysis.catalogue import OMNIBUS_TESTS
 from sigtest.analysis.findings import Section
 from sigtest.analysis.standings import Standing
-from sigtest.data.errors import counted
+from sigtest.phrases import counted
 from sigtest.present import prose
 from sigtest.present.values import enumerated, label, number, p_phrase
 

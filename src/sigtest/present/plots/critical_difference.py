@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from sigtest.analysis.standings import Standing
-from sigtest.data.errors import ResultsError, counted
+from sigtest.errors import ResultsError
+from sigtest.phrases import counted
 from sigtest.present.palette import BLUE, GREY
 from sigtest.present.plots.canvas import LINE, SMALL, Lettering, Target, axes_for
 from sigtest.present.values import enumerated, label, number

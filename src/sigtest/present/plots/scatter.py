@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sigtest.analysis.standings import Part
-from sigtest.data.errors import counted
+from sigtest.phrases import counted
 from sigtest.present.palette import GREY, LOOKS
 from sigtest.present.plots.canvas import LINE, SMALL, Lettering, Target, axes_for
 from sigtest.present.values import label, p_phrase

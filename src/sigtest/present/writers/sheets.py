@@ -3,7 +3,7 @@
 import textwrap
 from typing import Any
 
-from sigtest.data.errors import ResultsError
+from sigtest.errors import ResultsError
 from sigtest.present.content import Cell
 from sigtest.present.palette import LOOKS
 from sigtest.present.values import Value

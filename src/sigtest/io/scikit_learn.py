@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from sigtest.data.errors import ResultsError, listing, shown
-from sigtest.data.readers.files import read_search
-from sigtest.data.readers.searches import as_scores, long_scores, search_table
+from sigtest.errors import ResultsError
+from sigtest.io.files import read_search
+from sigtest.io.searches import as_scores, long_scores, search_table
+from sigtest.phrases import listing, shown
 
 _Name = TypeVar("_Name", bound=Hashable)
 

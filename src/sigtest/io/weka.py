@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from sigtest.data.columns import find_column
-from sigtest.data.readers.long import read_long
-from sigtest.data.readers.numbers import as_text
-from sigtest.data.readers.sheet import Sheet
+from sigtest.io.long import read_long
+from sigtest.io.numbers import as_text
+from sigtest.io.sheet import Sheet
 
 _COLUMNS = {
     "algorithm": "Key_Scheme",

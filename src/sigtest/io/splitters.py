@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sigtest.data.errors import ResultsError
+from sigtest.errors import ResultsError
 
 _PARTITIONS = {
     "KFold",

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.data.errors import ResultsError, listing, shown
 from sigtest.data.measures import direction_of
-from sigtest.data.readers.splitters import split_columns
+from sigtest.errors import ResultsError
+from sigtest.io.splitters import split_columns
+from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Floats
 
 

@@ -19,15 +19,16 @@ import numpy as np
 import pandas as pd
 
 from sigtest.data.columns import Columns, check_role_names
-from sigtest.data.errors import ResultsError, counted
-from sigtest.data.paths import expanded
-from sigtest.data.readers.cells import read_other, read_scores
-from sigtest.data.readers.delimited import as_utf8, read_delimited
-from sigtest.data.readers.long import read_long
-from sigtest.data.readers.searches import search_table
-from sigtest.data.readers.sheet import Sheet, is_search, is_weka
-from sigtest.data.readers.weka import read_weka
-from sigtest.data.readers.wide import read_wide
+from sigtest.errors import ResultsError
+from sigtest.io.cells import read_other, read_scores
+from sigtest.io.delimited import as_utf8, read_delimited
+from sigtest.io.long import read_long
+from sigtest.io.paths import expanded
+from sigtest.io.searches import search_table
+from sigtest.io.sheet import Sheet, is_search, is_weka
+from sigtest.io.weka import read_weka
+from sigtest.io.wide import read_wide
+from sigtest.phrases import counted
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -154,7 +155,7 @@ def _sheet(
         if not data:
             raise ResultsError("The file is empty.")
         if suffix in _WORKBOOKS:
-            from sigtest.data.readers.workbook import read_workbook
+            from sigtest.io.workbook import read_workbook
 
             return read_workbook(data, sheet, named, wide=wide, merges=suffix != ".ods")
         if sheet is not None:

@@ -16,5 +16,5 @@ def load_example() -> pd.DataFrame:
     >>> load_example().columns.tolist()
     ['algorithm', 'dataset', 'fold', 'score']
     """
-    with files("sigtest.data").joinpath("example.csv").open("rb") as file:
+    with files("sigtest.io").joinpath("example.csv").open("rb") as file:
         return pd.read_csv(file)

@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sigtest.data.columns import KEYS, plain
-from sigtest.data.errors import ResultsError, shown
+from sigtest.errors import ResultsError
+from sigtest.phrases import shown
 from sigtest.stats.arrays import Ints
 
 HEADER_WITHIN = 200  # rows

@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 
 from sigtest.data.columns import LABELS, find_roles, with_standard_names
-from sigtest.data.errors import ResultsError
-from sigtest.data.readers.cells import read_labels, read_other, read_scores
-from sigtest.data.readers.sheet import Sheet
 from sigtest.data.schema import missing_columns
+from sigtest.errors import ResultsError
+from sigtest.io.cells import read_labels, read_other, read_scores
+from sigtest.io.sheet import Sheet
 
 
 def read_long(sheet: Sheet, named: Mapping[str, Hashable], decimal: str | None) -> pd.DataFrame:

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sigtest.data.errors import ResultsError
-from sigtest.data.readers.sheet import (
+from sigtest.errors import ResultsError
+from sigtest.io.sheet import (
     HEADER_WITHIN,
     Sheet,
     is_weka,

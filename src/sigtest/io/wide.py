@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from sigtest.data.columns import KEYS, LABELS, ROLES, plain
-from sigtest.data.errors import ResultsError, shown
 from sigtest.data.measures import metric_after_renaming
-from sigtest.data.readers.cells import read_labels, read_scores
-from sigtest.data.readers.numbers import as_text, read_numbers
-from sigtest.data.readers.sheet import Sheet
-from sigtest.data.readers.totals import IS_TOTAL, first_total
-from sigtest.data.readers.wide_columns import wide_columns
+from sigtest.errors import ResultsError
+from sigtest.io.cells import read_labels, read_scores
+from sigtest.io.numbers import as_text, read_numbers
+from sigtest.io.sheet import Sheet
+from sigtest.io.totals import IS_TOTAL, first_total
+from sigtest.io.wide_columns import wide_columns
+from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools
 
 

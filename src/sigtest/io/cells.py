@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sigtest.data.errors import ResultsError
-from sigtest.data.readers.numbers import as_text, read_numbers
-from sigtest.data.readers.sheet import Sheet
-from sigtest.data.readers.totals import IS_TOTAL, first_total
+from sigtest.errors import ResultsError
+from sigtest.io.numbers import as_text, read_numbers
+from sigtest.io.sheet import Sheet
+from sigtest.io.totals import IS_TOTAL, first_total
 
 
 def read_labels(sheet: Sheet, position: int, role: str) -> "pd.Series[Any]":

@@ -1,27 +1,15 @@
-"""What sigtest raises and warns, and the phrases that its messages share.
-
-A message quotes the user's labels with ``repr`` and writes remedies as ``keyword="value"``, which
-is how the command tells them apart when it turns remedies into flags.
-"""
+"""Labels and counts as messages quote them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
-
-import numpy as np
-
-
-class ResultsError(ValueError):
-    """The results, or the options given for them, cannot be analysed as they are."""
+from typing import Any
 
 
-class MissingResultsWarning(UserWarning):
-    """Some runs failed or are absent, so some comparisons use fewer scores."""
-
-
-def shown(label: object) -> str:
+def shown(label: Any) -> str:
     """A label as its user would type it."""
-    text = repr(label.item() if isinstance(label, np.number | np.bool_ | np.str_) else label)
+    numpy_scalar = type(label).__module__ == "numpy" and label.ndim == 0
+    text = repr(label.item() if numpy_scalar else label)
     return text if len(text) <= 120 else f"{text[:119]}…"
 
 

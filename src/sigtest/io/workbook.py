@@ -9,14 +9,15 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotLoaded
 
-from sigtest.data.errors import ResultsError, listing, shown, suggestion
-from sigtest.data.readers.sheet import (
+from sigtest.errors import ResultsError
+from sigtest.io.sheet import (
     HEADER_WITHIN,
     Sheet,
     likeliest_header,
     long_header,
     text_sheet,
 )
+from sigtest.phrases import listing, shown, suggestion
 
 
 def read_workbook(

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sigtest.data.readers.sheet import Sheet
+from sigtest.io.sheet import Sheet
 from sigtest.stats.arrays import Bools, Floats
 
 FAILED = ["", "NA", "na", "NaN", "nan", "NAN", "?", "-", "#N/A"]

@@ -5,10 +5,11 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from sigtest.data.columns import KEYS, ROLES, find_roles, plain
-from sigtest.data.errors import ResultsError, listing, shown
-from sigtest.data.readers.numbers import FAILED, as_text
-from sigtest.data.readers.sheet import Sheet
-from sigtest.data.readers.totals import IS_TOTAL, first_total
+from sigtest.errors import ResultsError
+from sigtest.io.numbers import FAILED, as_text
+from sigtest.io.sheet import Sheet
+from sigtest.io.totals import IS_TOTAL, first_total
+from sigtest.phrases import listing, shown
 
 # A wide table has no other columns, so one that is missed here would be ranked as an algorithm.
 _HEADINGS = {

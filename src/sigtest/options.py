@@ -1,0 +1,184 @@
+"""Every option, declared once: its type, default, help and flag.
+
+Methods take these groups as ``**options``, so type checkers, ``help()`` and the command all read
+the same declaration.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypedDict, get_type_hints
+
+Amount: TypeAlias = float | Mapping[Any, float]
+"""In the scores' own units: one for all, or one for each metric."""
+
+Names: TypeAlias = Hashable | Sequence[Hashable]
+
+
+class Option(NamedTuple):
+    help: str
+    kind: str  # the type, as a docstring gives it
+    default: Any = None
+    choices: tuple[str, ...] = ()
+    parse: Callable[[str], Any] = str  # a flag's value from its text; ``bool`` makes it a switch
+    repeats: bool = False  # a repeated flag makes a list
+
+
+def _column(help: str, *, repeats: bool = False) -> Option:
+    kind = "column name or list, optional" if repeats else "column name, optional"
+    return Option(help, kind, repeats=repeats)
+
+
+def _choice(help: str, *choices: str) -> Option:
+    return Option(help, " or ".join(f'"{choice}"' for choice in choices), choices[0], choices)
+
+
+class Columns(TypedDict, total=False):
+    """The columns that are not called by their role. None ignores a column."""
+
+    algorithm: Annotated[Names, _column("What is compared.", repeats=True)]
+    dataset: Annotated[Names, _column("Independent problems, or benchmarks.", repeats=True)]
+    repeat: Annotated[Hashable, _column("The round of a repeated cross-validation, or a sample.")]
+    fold: Annotated[Hashable, _column("The fold within a dataset and repeat.")]
+    run: Annotated[Hashable, _column("An independent run, such as a seed. Runs are not paired.")]
+    item: Annotated[Hashable, _column("A question, example, query or subject of a test set.")]
+    cluster: Annotated[Hashable, _column("Items that belong together, as those of one passage.")]
+    score: Annotated[
+        Names, _column("The result; empty for a failed run. Several become metrics.", repeats=True)
+    ]
+    metric: Annotated[Hashable, _column("What the score measures. Metrics are analysed apart.")]
+
+
+class Sizes(TypedDict, total=False):
+    """A number; or, where columns are named, a column."""
+
+    n_train: Annotated[
+        float | str | None,
+        Option("The training size of one round. Only the ratio matters.", "number, optional"),
+    ]
+    n_test: Annotated[float | str | None, Option("The test size of one round.", "number, optional")]
+
+
+class ScoreOptions(Sizes, total=False):
+    """Those of every method."""
+
+    by: Annotated[Names, _column("Analyse each part of the results by itself.", repeats=True)]
+    higher_better: Annotated[
+        bool | Mapping[Any, bool] | None,
+        Option(
+            "Unset, it is read from the measure's name, and an unknown name is refused.",
+            "bool, or mapping of metric to bool, optional",
+            parse=bool,
+        ),
+    ]
+    algorithms: Annotated[
+        Sequence[Hashable] | None,
+        Option("Keep only these algorithms, in this order.", "list, optional", repeats=True),
+    ]
+    fallback: Annotated[
+        Hashable,
+        Option("A failed or absent run takes this algorithm's score.", "algorithm, optional"),
+    ]
+    missing: Annotated[
+        str,
+        _choice(
+            "Missing runs are left out, and auto also withholds a win that failures could undo. "
+            "With worst, they take the worst score on their key.",
+            *("auto", "drop", "worst", "refuse"),
+        ),
+    ]
+    across_metrics: Annotated[
+        bool,
+        Option(
+            "Each dataset has its own metric, and all are analysed together.",
+            "bool",
+            False,
+            parse=bool,
+        ),
+    ]
+    normalize: Annotated[
+        Any,
+        Option(
+            "Put datasets on one scale: relative to their typical score, from worst to best with "
+            "minmax, or by a table of the scores that become 0 and 1. False: never.",
+            '"relative", "minmax", DataFrame or False, optional',
+        ),
+    ]
+
+
+class LevelOptions(ScoreOptions, total=False):
+    significance_level: Annotated[
+        float,
+        Option("A result is significant where p is below this.", "float", 0.05, parse=float),
+    ]
+
+
+class TestOptions(LevelOptions, total=False):
+    test: Annotated[
+        str, Option("auto reads the design. An unknown name lists the others.", "str", "auto")
+    ]
+
+
+class OmnibusOptions(TestOptions, total=False):
+    tie_correction: Annotated[
+        bool,
+        Option("Without it, rank tests are as the papers print them.", "bool", True, parse=bool),
+    ]
+
+
+class DrawOptions(LevelOptions, total=False):
+    draws: Annotated[int, Option("The size of a Monte Carlo sample.", "int", 50_000, parse=int)]
+    seed: Annotated[int, Option("The same seed gives the same numbers.", "int", 0, parse=int)]
+
+
+class SamplingOptions(TestOptions, DrawOptions, total=False):
+    pass
+
+
+class FamilyOptions(TestOptions, total=False):
+    correction: Annotated[
+        str,
+        _choice(
+            "For multiple comparisons. The last two need all pairs.",
+            *("holm", "none", "bonferroni", "hochberg", "hommel", "holland", "finner", "li"),
+            *("bh", "by", "shaffer", "bergmann_hommel"),
+        ),
+    ]
+    family: Annotated[str, _choice("Correct within each part, or over all rows.", "each", "all")]
+
+
+class PairOptions(FamilyOptions, SamplingOptions, total=False):
+    interval: Annotated[
+        str | None,
+        Option(
+            "Of the mean difference, or of the Hodges–Lehmann median; auto takes the median under "
+            "Wilcoxon's test. Unset, rows give the mean, and reports and plots take auto.",
+            '"mean", "median" or "auto", optional',
+            choices=("mean", "median", "auto"),
+        ),
+    ]
+
+
+class SidedOptions(PairOptions, total=False):
+    alternative: Annotated[
+        str, _choice("The claim about x − y, as in scipy.", "two-sided", "greater", "less")
+    ]
+
+
+class ReportOptions(PairOptions, OmnibusOptions, total=False):
+    pass
+
+
+class Options(ReportOptions, SidedOptions, total=False):
+    """All of them. Within an analysis every one has its value."""
+
+
+class Settings(Columns, Options, total=False):
+    pass
+
+
+def declared(group: Any) -> dict[str, Option]:
+    """The options of a group, by name."""
+    hints = get_type_hints(group, include_extras=True)
+    return {name: hint.__metadata__[0] for name, hint in hints.items()}
+
+
+DEFAULTS: Any = {name: option.default for name, option in declared(Options).items()}
