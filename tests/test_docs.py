@@ -5,7 +5,6 @@ import importlib
 import pkgutil
 import re
 import shlex
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -28,8 +27,11 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 def run_command(line):
     program, *arguments = shlex.split(line)
     if program == "sigtest":
-        with suppress(SystemExit):
-            assert main(arguments) == 0
+        try:
+            status = main(arguments)
+        except SystemExit as stop:  # argparse leaves this way, after --help as after a bad flag
+            status = stop.code
+        assert status == 0
     elif program == "python":
         assert importlib.import_module(arguments[1]).main
     else:

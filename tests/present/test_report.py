@@ -107,9 +107,12 @@ def test_a_rank_test_across_datasets_is_not_used_on_their_folds():
 )
 def test_degenerate_results_give_a_report_in_every_format_with_no_nan(frame, tmp_path):
     report = frame.sigtest.report()
-    assert not re.search(r"\bnan\b", str(report), re.IGNORECASE)
-    for suffix in SUFFIXES:
-        assert report.save(tmp_path / f"report{suffix}").stat().st_size
+    book = openpyxl.load_workbook(report.save(tmp_path / "report.xlsx"))
+    texts = [str(report), " ".join(str(v) for s in book for row in s.values for v in row if v)]
+    texts += [report.save(tmp_path / f"a{suffix}").read_text("utf-8") for suffix in SUFFIXES[1:]]
+    for text in texts:
+        assert "sigtest" in text
+        assert not re.search(r"\b(nan|None)\b|NaN|<NA>|#NUM", text)
 
 
 @pytest.mark.parametrize("width", [60, 80, 120])
