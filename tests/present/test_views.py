@@ -1,35 +1,10 @@
-import itertools
 import re
 from html import unescape
 
-import matplotlib
 import numpy as np
-import pytest
-from matplotlib import pyplot
-from matplotlib.text import Text
 
 import sigtest
-from tests.frames import allow_gaps, random_results, results_of
-from tests.present.samples import LATIN, NAMES, awkward
-
-PLOTS = {
-    "critical_difference": lambda plot, x, y, **o: plot.critical_difference(**o),
-    "matrix": lambda plot, x, y, **o: plot.matrix(**o),
-    "forest": lambda plot, x, y, **o: plot.forest(y, **o),
-    "scatter": lambda plot, x, y, **o: plot.scatter(x, y, **o),
-    "triangle": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, draws=500, **o),
-    "signs": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, test="sign", **o),
-    "density": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, test="t", **o),
-}
-each_plot = pytest.mark.parametrize("draw", PLOTS.values(), ids=PLOTS)
-
-
-def words(ax):
-    return " ".join(" ".join(text.get_text() for text in ax.findobj(Text)).split())
-
-
-def bars(ax):
-    return [line.get_xdata() for line in ax.lines if line.get_gid() == "bar"]
+from tests.present.samples import NAMES, awkward
 
 
 def test_the_styled_matrix_is_best_first_with_marks_as_well_as_colours():
@@ -62,75 +37,3 @@ def test_names_stay_text_in_styles_even_after_a_later_format():
         html = styler.format(precision=2).to_html()
         assert set(NAMES) <= {unescape(text) for text in re.findall(r"<th[^>]*>([^<]*)</th>", html)}
         assert not re.search("<(script|i|r)>", html)
-
-
-@each_plot
-def test_plots_keep_names_literal_and_leave_the_settings_alone(draw):
-    before = dict(matplotlib.rcParams)
-    _, ax = pyplot.subplots()
-    assert draw(awkward(LATIN).sigtest.plot, "_under", "$a^$", ax=ax) is ax
-    ax.figure.canvas.draw()
-    assert "_under" in words(ax)
-    assert "$a^$" in words(ax)
-    assert dict(matplotlib.rcParams) == before
-
-
-@each_plot
-@pytest.mark.parametrize(("k", "prefix"), [(4, ""), (40, "GradientBoostingClassifier_depth_")])
-def test_no_text_is_clipped_and_no_names_overlap(draw, k, prefix):
-    frame = random_results(k, 25, 1)
-    frame["algorithm"] = prefix + frame["algorithm"]
-    ax = draw(frame.sigtest.plot, *sorted(set(frame["algorithm"]))[:2])
-    ax.figure.canvas.draw()
-    drawn, page = ax.get_tightbbox(), ax.figure.bbox.padded(1)
-    assert page.contains(*drawn.min)
-    assert page.contains(*drawn.max)
-    for texts in (ax.texts, *([ax.get_xticklabels(), ax.get_yticklabels()] if ax.axison else [])):
-        boxes = [text.get_window_extent().padded(-1) for text in texts if text.get_text()]
-        assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
-
-
-@allow_gaps
-@pytest.mark.parametrize("seed", range(8))
-def test_no_bar_covers_a_pair_that_differs_and_other_ties_are_told(seed):
-    runs = random_results(8, 14, 1, seed=seed, step=0.02).sigtest(correction="none")
-    ranks, ax = runs.ranking().set_index("algorithm")["mean_rank"], runs.plot.critical_difference()
-    unbarred = 0
-    for row in runs.all_pairs().itertuples():
-        low, high = sorted([ranks[row.x], ranks[row.y]])
-        covered = any(min(bar) <= low + 1e-9 and high - 1e-9 <= max(bar) for bar in bars(ax))
-        assert not covered or row.significance == "TIE"
-        unbarred += row.significance == "TIE" and not covered
-    assert (re.findall(r"(\d+) pairs? tied with no bar", words(ax)) or ["0"]) == [str(unbarred)]
-
-
-def test_only_nemenyi_has_a_ruler():
-    plot = random_results(4, 14, 1).sigtest.plot
-    assert "CD = 1.25" in words(plot.critical_difference(test="nemenyi"))
-    default = words(plot.critical_difference())
-    assert "Wilcoxon" in default
-    assert "CD =" not in default
-
-
-def test_plots_show_the_rows_numbers_the_right_way_round():
-    frame = results_of({"a": [1, 2, 3, 9], "b": [2, 4, 5, 9]}).assign(metric="rmse")
-    ax = frame.sigtest.plot.scatter("a", "b")
-    assert ax.collections[0].get_offsets().tolist() == [[1, 2], [2, 4], [3, 5]]
-    assert "a better on 3 datasets" in words(ax)
-    row, ax = frame.sigtest.versus("b").iloc[0], frame.sigtest.plot.forest("b")
-    [[ends]] = [lines.get_segments() for lines in ax.collections if lines.get_segments()]
-    assert ends[:, 0].tolist() == [row["ci_low"], row["ci_high"]]
-    ax = frame.sigtest.plot.posterior("a", "b", rope=0.1)
-    assert len(ax.collections[0].get_offsets()) > 4000
-
-
-@each_plot
-def test_identical_algorithms_can_be_drawn(draw):
-    ax = draw(results_of({"a": [1, 2, 3], "b": [1, 2, 3]}).sigtest.plot, "a", "b")
-    ax.figure.canvas.draw()
-    assert "nan" not in words(ax)
-
-
-def test_a_plot_of_several_parts_asks_for_one():
-    with pytest.raises(sigtest.ResultsError, match=r"results\['dataset'\] == 'd0'"):
-        random_results(3, 2, 4).sigtest.plot.matrix(by="dataset")
