@@ -42,6 +42,16 @@ def direction_of(name: Hashable) -> bool | None:
     return False if losses else None
 
 
+def higher_is_better(name: Hashable, negative: bool) -> bool:
+    """Which way these scores point. ``negative``: none is above 0, and some are below."""
+    return direction_of(name) is not False
+
+
+def is_bounded(name: Hashable) -> bool:
+    """Whether the measure has the same range on every dataset, as accuracy has."""
+    return bool(re.search("acc|auc|f1", str(name).casefold()))
+
+
 def deciding_name(score: Hashable, metric: Hashable | None) -> Hashable:
     """The score column's name where that is a known measure, else the metric's."""
     return score if metric is None or direction_of(score) is not None else metric

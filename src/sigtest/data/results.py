@@ -1,15 +1,23 @@
 """A results frame that has been checked, with its labels as codes."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sigtest.data import schema
-from sigtest.data.columns import LABELS, find_roles, with_standard_names
+from sigtest.data.columns import (
+    LABELS,
+    find_column,
+    find_roles,
+    no_such_column,
+    with_standard_names,
+)
 from sigtest.data.labels import Labels, encode
+from sigtest.data.measures import deciding_name
+from sigtest.data.rows import Rows
 from sigtest.errors import ResultsError
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Floats
@@ -25,6 +33,27 @@ class Results:
     scores: Floats
     precision: float
     sizes: dict[str, Floats]
+    _rows: dict[Any, Rows] = field(default_factory=dict)
+
+    def rows(self, by: Any = None) -> Rows:
+        """The rows, split by the metric and then by these columns."""
+        from sigtest.data.placing import place, splits_of
+
+        splits = splits_of(self, by)
+        if splits not in self._rows:
+            self._rows[splits] = place(self, splits)
+        return self._rows[splits]
+
+    def numbers(self, name: Hashable, keyword: str) -> Floats:
+        """A numeric column of the frame, which the option ``keyword`` has named."""
+        if (position := find_column(self.names, name)) is None:
+            raise no_such_column(self.names, name, keyword)
+        return _numeric(column_at(self.frame, self.names, position)).to_numpy(np.float64)
+
+    def measures(self, parts: "Mapping[Hashable, pd.Index[Any]]", count: int) -> list[Hashable]:
+        """The name that says which way each part's scores point."""
+        metrics = parts["metric"].tolist() if "metric" in parts else [None] * count
+        return [deciding_name(self.score_name, metric) for metric in metrics]
 
     @property
     def score_name(self) -> Hashable:
@@ -37,7 +66,7 @@ class Results:
         return frame if frame["score"].dtype.kind == "f" else frame.assign(score=self.scores)
 
 
-def check_results(frame: pd.DataFrame, named: Mapping[str, Hashable]) -> Results:
+def check_results(frame: pd.DataFrame, named: Mapping[str, Any]) -> Results:
     """Find the role columns and validate them. The frame is only read."""
     names: list[Hashable] = list(frame.columns.tolist())
     roles = find_roles(names, named)
