@@ -4,32 +4,34 @@ import numpy as np
 
 from sigtest.stats.arrays import Floats, Ints, Tick, batches
 from sigtest.stats.differences import Differences, Outcome
-from sigtest.stats.signed_rank import smallest_sign_flip_p
+from sigtest.stats.signed_rank import smallest_sign_flip_p, tails_of
 from sigtest.stats.t_tests import t_test
 
 EXACT_UP_TO = 20
 _TILE_UNITS, _TILE_DRAWS = 128, 2048
 
 
-def permutation_test(d: Differences, draws: int, seed: int, tick: Tick) -> Outcome:
+def permutation_test(d: Differences, draws: int, seed: int, tick: Tick, side: int = 0) -> Outcome:
     """Exact up to 20 non-zero differences, else Monte Carlo. The statistic shown is t."""
     nonzero = d.above + d.below
-    # A flip leaves the mean at least as far from 0 exactly where the flipped differences, or the
-    # others, do not add up in the mean's direction. So sums of subsets decide.
-    toward_mean = np.where(d.mean[:, None] < 0, -d.values, d.values) - d.noise
-    packed = np.take_along_axis(toward_mean, np.argsort(d.values == 0, kind="stable"), axis=-1)
-    p, smallest = np.ones(len(packed)), smallest_sign_flip_p(nonzero)
+    # A flip leaves the mean at least as far in one direction exactly where the flipped differences
+    # do not add up in that direction. So sums of subsets decide.
+    direction = side or np.where(d.mean[:, None] < 0, -1, 1)
+    turned = direction * d.values - d.noise
+    packed = np.take_along_axis(turned, np.argsort(d.values == 0, kind="stable"), axis=-1)
+    p, smallest = np.ones(len(packed)), smallest_sign_flip_p(nonzero, side)
 
     exact = np.flatnonzero(nonzero <= EXACT_UP_TO)
     for size, rows in batches(nonzero[exact]):
-        p[exact[rows]] = 2 * _count_all(packed[exact[rows], :size]) / 2.0**size
+        p[exact[rows]] = tails_of(side) * _count_all(packed[exact[rows], :size]) / 2.0**size
     tick(len(exact))
     sampled = np.flatnonzero(nonzero > EXACT_UP_TO)
     if len(sampled):
-        extreme = _count_drawn(packed[sampled, : nonzero.max()], draws, seed, tick)
+        extreme = _count_drawn(packed[sampled, : nonzero.max()], draws, seed, tick, side)
         # The observed signs count as a draw, so p is never 0.
         p[sampled], smallest[sampled] = (extreme + 1) / (draws + 1), 1 / (draws + 1)
-    p = np.where(d.mean == 0, 1.0, np.minimum(p, 1.0))
+    if not side:
+        p = np.where(d.mean == 0, 1.0, np.minimum(p, 1.0))
     return t_test(d)._replace(p_value=p, smallest_p=smallest)
 
 
@@ -49,8 +51,8 @@ def _subset_sums(values: Floats) -> Floats:
     return np.sort(sums)
 
 
-def _count_drawn(values: Floats, draws: int, seed: int, tick: Tick) -> Ints:
-    """How many random subsets of each row, or their complements, sum to 0 or less."""
+def _count_drawn(values: Floats, draws: int, seed: int, tick: Tick, side: int) -> Ints:
+    """How many random subsets of each row, or for two sides their complements, sum to 0 or less."""
     totals = values.sum(axis=-1, keepdims=True)
     extreme = np.zeros(len(values), dtype=np.int64)
     for start in range(0, draws, _TILE_DRAWS):
@@ -63,6 +65,7 @@ def _count_drawn(values: Floats, draws: int, seed: int, tick: Tick) -> Ints:
             random_bytes = np.frombuffer(rng.bytes(tile.shape[-1] * _TILE_DRAWS // 8), np.uint8)
             flips = np.unpackbits(random_bytes).reshape(-1, _TILE_DRAWS)[:, :size]
             sums += tile @ flips.astype(np.float64)
-        extreme += ((sums <= 0) | (sums >= totals)).sum(axis=-1)
+        as_far = sums <= 0 if side else (sums <= 0) | (sums >= totals)
+        extreme += as_far.sum(axis=-1)
         tick(len(values) * size / draws)
     return extreme

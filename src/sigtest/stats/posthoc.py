@@ -9,6 +9,7 @@ from sigtest.stats import studentized_range
 from sigtest.stats.anova import effects_and_residuals
 from sigtest.stats.arrays import Floats, dot, quotient
 from sigtest.stats.rank_omnibus import quade_scores, ranks_after_aligning, ranks_within_units
+from sigtest.stats.signed_rank import tails_of, toward
 from sigtest.stats.t_tests import chance_of_equal_draws
 
 
@@ -24,6 +25,13 @@ def mean_ranks(scores: Floats, noise: Floats) -> Locations:
     """Friedman's mean ranks (Demšar 2006)."""
     _, k, n = scores.shape
     return Locations(ranks_within_units(scores, noise).mean(axis=-1), _mean_rank_error(k, n))
+
+
+def conover(scores: Floats, noise: Floats) -> Locations:
+    """Friedman's mean ranks, with the error left in the ranks' two-way layout (Conover 1999)."""
+    ranks = ranks_within_units(scores, noise)
+    centres = ranks.mean(axis=-1)
+    return _blocked(centres, ranks - centres[..., None])
 
 
 def aligned_ranks(scores: Floats, noise: Floats) -> Locations:
@@ -44,18 +52,21 @@ def quade(scores: Floats, noise: Floats) -> Locations:
 
 def blocked_means(scores: Floats, noise: Floats) -> Locations:
     """Means with the pooled error of the two-way layout, for Tukey's test."""
-    _, k, n = scores.shape
-    effects, residuals = effects_and_residuals(scores, noise)
+    return _blocked(*effects_and_residuals(scores, noise))
+
+
+def _blocked(centres: Floats, residuals: Floats) -> Locations:
+    _, k, n = residuals.shape
     df = (k - 1) * (n - 1)
-    return Locations(effects, np.sqrt(2 * dot(residuals, residuals).sum(axis=-1) / (df * n)), df)
+    return Locations(centres, np.sqrt(2 * dot(residuals, residuals).sum(axis=-1) / (df * n)), df)
 
 
-def contrast(gap: Floats, error: Floats, df: float, n: int) -> tuple[Floats, Floats]:
+def contrast(gap: Floats, error: Floats, df: float, n: int, side: int = 0) -> tuple[Floats, Floats]:
     """The z or t of gaps between locations, and its unadjusted p-value."""
     statistic = quotient(gap, error)
-    size = np.abs(statistic)
+    size = toward(statistic, side)
     tail = special.ndtr(-size) if np.isinf(df) else special.stdtr(df, -size)
-    return statistic, 2 * np.where(np.isinf(size), chance_of_equal_draws(n), tail)
+    return statistic, tails_of(side) * np.where(size == np.inf, chance_of_equal_draws(n), tail)
 
 
 def range_adjusted(statistic: Floats, p: Floats, k: int, df: float) -> Floats:

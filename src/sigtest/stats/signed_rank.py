@@ -1,4 +1,7 @@
-"""Wilcoxon's signed-rank test and the sign test."""
+"""Wilcoxon's signed-rank test and the sign test.
+
+``side`` is 0 for a two-sided test, 1 to ask whether x − y is greater than 0, and −1 whether less.
+"""
 
 from functools import cache
 
@@ -14,22 +17,34 @@ EXACT_UP_TO = 50
 _PATTERNS_AT_ONCE = 64
 
 
-def smallest_sign_flip_p(n: Ints) -> Floats:
-    """The two-sided p-value of n differences that all point one way."""
-    p: Floats = np.minimum(np.exp2(1.0 - n), 1.0)
+def tails_of(side: int) -> int:
+    """How many tails a p-value counts."""
+    return 1 if side else 2
+
+
+def toward(statistic: Floats, side: int) -> Floats:
+    """How far a statistic lies in the direction that is tested."""
+    return side * statistic if side else np.abs(statistic)
+
+
+def smallest_sign_flip_p(n: Ints, side: int = 0) -> Floats:
+    """The p-value of n differences that all point the way that is tested."""
+    p: Floats = np.minimum(tails_of(side) * np.exp2(-1.0 * n), 1.0)
     return p
 
 
-def sign_test(d: Differences) -> Outcome:
-    """The exact binomial test of wins against losses, with ties dropped."""
-    n, fewer = d.above + d.below, np.minimum(d.above, d.below)
-    tail = special.betainc(np.maximum(n - fewer, 1), fewer + 1, 0.5)
-    z = quotient(d.above - d.below, np.sqrt(n))
-    p = np.where(n - 2 * fewer <= 1, 1.0, 2 * tail)
-    return Outcome(z, p, n, cohens_d(d), z, smallest_sign_flip_p(n))
+def sign_test(d: Differences, side: int = 0) -> Outcome:
+    """The exact binomial test of wins against losses, ties dropped. On 0/1 scores, McNemar's."""
+    n, lead = d.above + d.below, (d.above - d.below).astype(np.float64)
+    against = (n - toward(lead, side)) / 2
+    tail = np.where(against < n, special.betainc(np.maximum(n - against, 1), against + 1, 0.5), 1)
+    # The two tails of an even split meet, and rounding must not leave their sum short of 1.
+    p = tail if side else np.where(np.abs(lead) <= 1, 1.0, 2 * tail)
+    z = quotient(lead, np.sqrt(n))
+    return Outcome(z, p, n, cohens_d(d), z, smallest_sign_flip_p(n, side))
 
 
-def wilcoxon(d: Differences) -> Outcome:
+def wilcoxon(d: Differences, side: int = 0) -> Outcome:
     """Zeros dropped, mid-ranks; exact up to 50 differences, then the tie-corrected normal."""
     n = d.above + d.below
     total = n * (n + 1.0) / 2
@@ -51,16 +66,26 @@ def wilcoxon(d: Differences) -> Outcome:
 
     signed = total - 2 * negative
     z = quotient(signed, np.sqrt(squares))
-    p = 2 * special.ndtr(-np.abs(z))
+    tail = special.ndtr(-toward(z, side))
     exact = n <= EXACT_UP_TO
     if exact.any():
         # Mid-ranks are halves, so twice a rank sum is a whole number.
-        smaller = (total - np.abs(signed)).astype(np.int64)
-        p[exact] = 2 * _untied_tails()[n[exact], smaller[exact] // 2]
+        against = (total - toward(signed, side)).astype(np.int64)
+        tail[exact] = _untied_tails()[n[exact], against[exact] // 2]
         if len(tied) and (small := exact[tied]).any():
             doubled = (2 * ranks[small, -EXACT_UP_TO:]).astype(np.int64)
-            p[tied[small]] = 2 * _tied_tails(doubled, smaller[tied[small]])
-    return Outcome(z, np.minimum(p, 1.0), n, quotient(signed, total), z, smallest_sign_flip_p(n))
+            tail[tied[small]] = _tied_tails(doubled, against[tied[small]])
+    p = np.minimum(tails_of(side) * tail, 1.0)
+    return Outcome(z, p, n, quotient(signed, total), z, smallest_sign_flip_p(n, side))
+
+
+def significant_sums(n: int, tail: float) -> int:
+    """How many of the rank sums 0, 1, 2… of n untied differences have a lower tail below this."""
+    if n <= EXACT_UP_TO:
+        return int(_untied_tails()[n].searchsorted(tail))
+    total = n * (n + 1) / 2
+    critical = total / 2 + special.ndtri(tail) * np.sqrt(total * (2 * n + 1) / 12)
+    return int(np.clip(np.ceil(critical), 0, total))
 
 
 def _sorted_sizes(values: Floats) -> tuple[Floats, Ints]:
@@ -107,7 +132,7 @@ def _lower_tails(ranks: Ints, up_to: int) -> Floats:
 @cache
 def _untied_tails() -> Floats:
     ranks = np.tril(np.tile(np.arange(1, EXACT_UP_TO + 1), (EXACT_UP_TO + 1, 1)), -1)
-    return _lower_tails(ranks, EXACT_UP_TO * (EXACT_UP_TO + 1) // 4)
+    return _lower_tails(ranks, EXACT_UP_TO * (EXACT_UP_TO + 1) // 2)
 
 
 def _tied_tails(ranks: Ints, sums: Ints) -> Floats:
