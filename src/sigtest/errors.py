@@ -11,9 +11,10 @@ class Keyword(NamedTuple):
 
     name: str
     value: object = ...  # the ellipsis names the option alone
+    python: str = ""  # how Python says it, where that is not a keyword
 
     def __str__(self) -> str:
-        return f"{self.name}={'' if self.value is ... else _literal(self.value)}"
+        return self.python or f"{self.name}={'' if self.value is ... else _literal(self.value)}"
 
 
 class ResultsError(ValueError):

@@ -39,7 +39,9 @@ class Columns(TypedDict, total=False):
     repeat: Annotated[Hashable, _column("The round of a repeated cross-validation, or a sample.")]
     fold: Annotated[Hashable, _column("The fold within a dataset and repeat.")]
     run: Annotated[Hashable, _column("An independent run, such as a seed. Runs are not paired.")]
-    item: Annotated[Hashable, _column("A question, example, query or subject of a test set.")]
+    item: Annotated[
+        Names, _column("A question, example, query or subject of a test set.", repeats=True)
+    ]
     cluster: Annotated[Hashable, _column("Items that belong together, as those of one passage.")]
     score: Annotated[
         Names, _column("The result; empty for a failed run. Several become metrics.", repeats=True)
