@@ -7,7 +7,8 @@ from statsmodels.stats.multitest import multipletests
 
 import sigtest
 from sigtest.stats import studentized_range
-from sigtest.stats.pair_corrections import adjust_all_pairs
+from sigtest.stats.corrections import CORRECTIONS, adjust
+from sigtest.stats.pair_corrections import PAIR_CORRECTIONS, adjust_all_pairs
 
 STATSMODELS = {
     "holm": "holm",
@@ -44,22 +45,39 @@ def test_holm_does_not_reject_a_nan_or_a_value_at_the_level():
     assert reject.tolist() == [True, False, False, False]
 
 
+def tied_p_values(rng):
+    return rng.choice([0.001, 0.008, 0.012, 0.3], 10)
+
+
+@pytest.mark.parametrize("method", [*CORRECTIONS, *PAIR_CORRECTIONS])
+def test_renaming_the_algorithms_changes_no_adjusted_p_value(method):
+    def adjusted(p, x, y):
+        if method in PAIR_CORRECTIONS:
+            return adjust_all_pairs(p, x, y, method)
+        return adjust(p, np.zeros(len(p), dtype=int), method)
+
+    rng, (x, y) = np.random.default_rng(0), np.triu_indices(5, 1)
+    for _ in range(40):
+        p, names, order = tied_p_values(rng), rng.permutation(5), rng.permutation(10)
+        rounded = p * (1 + rng.integers(-2, 3, 10) * 2.0**-52)
+        renamed = adjusted(rounded[order], names[x[order]], names[y[order]])
+        np.testing.assert_allclose(renamed, adjusted(p, x, y)[order], rtol=1e-12)
+
+
+@pytest.mark.parametrize("draw", [lambda rng: rng.random(10) ** 4, tied_p_values])
 @pytest.mark.parametrize("seed", range(4))
-def test_pair_corrections_equal_enumeration_of_what_can_be_true(seed):
+def test_pair_corrections_equal_enumeration_of_what_can_be_true(seed, draw):
     x, y = np.triu_indices(5, 1)
-    p = np.random.default_rng(seed).random(10) ** 4
+    p = draw(np.random.default_rng(seed))
     possible = {
         tuple(np.flatnonzero(np.take(classes, x) == np.take(classes, y)))
         for classes in itertools.product(range(5), repeat=5)
     }
-    order = np.argsort(p)
-    bergmann = [max(len(s) * p[list(s)].min() for s in possible if i in s) for i in order]
-    shaffer = [
-        max(len(s) for s in possible if len(s) <= 10 - step) * p[i] for step, i in enumerate(order)
-    ]
+    bergmann = [max(len(s) * p[list(s)].min() for s in possible if i in s) for i in range(10)]
+    shaffer = [max(len(s) for s in possible if len(s) <= (p >= own).sum()) * own for own in p]
     for method, raw in (("bergmann_hommel", bergmann), ("shaffer", shaffer)):
-        expected = np.minimum(np.maximum.accumulate(raw), 1)
-        np.testing.assert_allclose(adjust_all_pairs(p, x, y, method)[order], expected)
+        expected = [np.max(raw, where=p < p[i], initial=raw[i]) for i in range(10)]
+        np.testing.assert_allclose(adjust_all_pairs(p, x, y, method), np.minimum(expected, 1))
 
 
 @pytest.fixture

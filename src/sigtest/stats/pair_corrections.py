@@ -1,7 +1,8 @@
 """Corrections that use the logic of all pairs: if a = b and b = c, then a = c.
 
 Each gives, for one family in rising order of p, the most hypotheses that can still be true at
-each step. ``x`` and ``y`` number the two algorithms of each hypothesis from 0.
+each step. ``x`` and ``y`` number the two algorithms of each hypothesis from 0, and ``step`` counts
+those with a smaller p. Equal p-values share a step, so their order cannot matter.
 """
 
 from collections.abc import Callable
@@ -9,15 +10,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from sigtest.stats.arrays import Floats, Ints, places_in
+from sigtest.stats.arrays import Floats, Ints, batches, places_in
 from sigtest.stats.corrections import step_down
 
 BERGMANN_HOMMEL_UP_TO = 11  # 678,570 partitions; twelve algorithms have over four million
+_ROUNDING = 1e-9  # relative; p-values this close are taken to be equal
 
 
-def _shaffer(x: Ints, y: Ints, k: int) -> Ints:
+def _shaffer(x: Ints, y: Ints, step: Ints, k: int) -> Ints:
     """Shaffer's (1986) static procedure."""
-    possible, step = _possible_true_counts(k), np.arange(len(x))
+    possible = _possible_true_counts(k)
     allowed = possible[np.searchsorted(possible, k * (k - 1) // 2 - step, side="right") - 1]
     # Where some pairs went untested, Holm's count can be the smaller.
     return np.minimum(allowed, len(x) - step)
@@ -35,15 +37,15 @@ def _possible_true_counts(k: int) -> Ints:
     return np.flatnonzero([bit == "1" for bit in reversed(f"{sets[k]:b}")])
 
 
-def _bergmann_hommel(x: Ints, y: Ints, k: int) -> Ints:
+def _bergmann_hommel(x: Ints, y: Ints, step: Ints, k: int) -> Ints:
     """Bergmann and Hommel (1988): the largest exhaustive set in which each p is the smallest."""
     classes = _partitions(k)
     true = classes[x] == classes[y]
     sizes = true.sum(axis=0, dtype=np.uint8)
     largest = np.zeros(len(x), dtype=np.int64)
-    for step, holds in enumerate(true):
-        largest[step] = (sizes * holds).max()
-        sizes *= ~holds
+    for _, level in batches(step):
+        largest[level] = [(sizes * true[hypothesis]).max() for hypothesis in level]
+        sizes *= ~true[level].any(axis=0)
     return largest
 
 
@@ -57,7 +59,7 @@ def _partitions(k: int) -> Ints:
     return classes
 
 
-PAIR_CORRECTIONS: dict[str, Callable[[Ints, Ints, int], Ints]] = {
+PAIR_CORRECTIONS: dict[str, Callable[[Ints, Ints, Ints, int], Ints]] = {
     "shaffer": _shaffer,
     "bergmann_hommel": _bergmann_hommel,
 }
@@ -69,6 +71,8 @@ def adjust_all_pairs(p: Floats, x: Ints, y: Ints, method: str) -> Floats:
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     if len(order):
         algorithms, codes = np.unique(np.concatenate([x[order], y[order]]), return_inverse=True)
-        counts = PAIR_CORRECTIONS[method](codes[: len(order)], codes[len(order) :], len(algorithms))
-        adjusted[order] = step_down(p[order] * counts)
+        rising, (x, y) = p[order], codes.reshape(2, -1)
+        step = rising.searchsorted(rising * (1 - _ROUNDING))
+        own = np.minimum(rising * PAIR_CORRECTIONS[method](x, y, step, len(algorithms)), 1.0)
+        adjusted[order] = np.maximum(own, np.append(0.0, step_down(own))[step])
     return adjusted
