@@ -59,6 +59,14 @@ def test_wilcoxon_has_scipys_sides(side, n, method):
 
 
 @each_side
+def test_wilcoxon_on_many_right_or_wrong_items_equals_the_plain_one(side):
+    values = np.random.default_rng(0).choice([1, -1, 0, np.nan], 3000, p=[0.3, 0.25, 0.4, 0.05])
+    outcome, ranked = wilcoxon(differences(values), side), wilcoxon(differences(2 * values), side)
+    np.testing.assert_allclose(np.ravel(outcome[:2]), plain_wilcoxon(values, side), rtol=1e-10)
+    np.testing.assert_allclose(outcome, ranked, rtol=1e-10)
+
+
+@each_side
 def test_the_sign_test_is_the_binomial_test(side):
     for wins, losses in itertools.product(range(7), range(1, 7)):
         for a, b in ((wins, losses), (losses, wins)):

@@ -5,6 +5,7 @@ Each gives ``(pairs, 3)`` probabilities: x − y lies below the region, within i
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from sigtest.stats.t_tests import chance_of_equal_draws, standard_error
 # Weights of the prior's one pseudo-observation, at a difference of 0, as in the authors' baycomp.
 SIGNED_RANK_PRIOR, SIGN_PRIOR = 0.5, 1.0
 _WEIGHTS_AT_ONCE = 2**17
+_WEIGHED_UP_TO, _GROUPS = 256, 64  # more distinct differences than the first are put in groups
 
 
 def correlated_t(d: Differences, rope: Floats, test_train_ratio: Floats) -> Floats:
@@ -67,8 +69,8 @@ def sign(d: Differences, rope: Floats) -> Floats:
     density = np.exp(shapes * log_x[..., None] - x - special.gammaln(shapes)) * (counts > 0)
     lower = special.gammainc(shapes, x)
     mass = (density * (np.roll(lower, 1, axis=-1) * np.roll(lower, 2, axis=-1))).sum(axis=0)
-    found: Floats = (mass / mass.sum(axis=-1, keepdims=True))[which]
-    return found
+    chances: Floats = (mass / mass.sum(axis=-1, keepdims=True))[which]
+    return chances
 
 
 class _Sample(NamedTuple):
@@ -82,14 +84,69 @@ class _Sample(NamedTuple):
     not_above: tuple[Ints, Ints]
     on_edge: float  # the pseudo-observation's own share of each side
 
+    def masses(self, weights: Floats, running: Floats) -> tuple[Floats, Floats]:
+        """For each draw, the weight of the pairwise means below the region, and not above it."""
 
-def _sample(d: Differences, row: int, rope: float) -> _Sample:
+        def mass(edges: tuple[Ints, Ints], own: float) -> Floats:
+            reached = running[edges[0]]
+            if not np.array_equal(*edges):
+                reached = (reached + running[edges[1]]) / 2
+            with_prior = weights[0] * (reached[0] + own * weights[0])
+            total: Floats = np.einsum("ij,ij->j", weights, reached) + with_prior
+            return total
+
+        return mass(self.below, self.on_edge), mass(self.not_above, 1 - self.on_edge)
+
+
+class _Groups(NamedTuple):
+    """A large sample as runs of neighbouring values, which act almost alike and share a weight."""
+
+    counts: Ints
+    mirrored: bool
+    # For every two groups, the pseudo-observation first: the share of their pairwise means.
+    below: Floats
+    not_above: Floats
+
+    def masses(self, weights: Floats, _: Floats) -> tuple[Floats, Floats]:
+        below, not_above = (
+            np.einsum("ij,ij->j", weights, table @ weights)
+            for table in (self.below, self.not_above)
+        )
+        return below, not_above
+
+
+def _grouped(sample: _Sample) -> _Groups:
+    """Groups of equally many distinct values. A common value, such as 0, stays on its own."""
+    counts = sample.counts
+    common = np.flatnonzero(counts * _GROUPS >= counts.sum())
+    even = np.linspace(0, len(counts), _GROUPS + 1).astype(np.int64)
+    cuts = np.unique(np.concatenate([even, common, common + 1]))
+    before = np.append(0, np.cumsum(counts))
+    bounds = before[cuts]
+    sizes = np.diff(bounds)
+
+    def table(edges: tuple[Ints, Ints], own: float) -> Floats:
+        shares = np.zeros((len(cuts), len(cuts)), dtype=np.float32)
+        for edge in edges:
+            for group, (start, stop) in enumerate(pairwise(cuts), 1):
+                partners = before[edge[start + 1 : stop + 1], None] - bounds[:-1]
+                pairs = counts[start:stop] @ np.clip(partners, 0, sizes)
+                shares[group, 1:] += pairs / (2 * sizes * sizes[group - 1])
+            shares[0, 1:] += np.clip(before[edge[0]] - bounds[:-1], 0, sizes) / (2 * sizes)
+        shares[:, 0] = own, *shares[0, 1:]
+        return shares
+
+    below = table(sample.below, sample.on_edge)
+    return _Groups(sizes, sample.mirrored, below, table(sample.not_above, 1 - sample.on_edge))
+
+
+def _sample(d: Differences, row: int, rope: float) -> _Sample | _Groups:
     used = slice(None) if d.present is None else d.present[row]
     values, noise = d.values[row, used], d.noise[row, used]
     mirrored = bool(values[np.argmax(values != 0)] < 0)
     values = -values if mirrored else values
     _, kept, counts = np.unique(values, return_index=True, return_counts=True)
-    if 4 * len(kept) > len(values):
+    if len(values) <= _WEIGHED_UP_TO and 4 * len(kept) > len(values):
         # Merging equal values pays only where they abound: pairs with unit weights share draws.
         kept, counts = np.argsort(values), np.ones(len(values), dtype=np.int64)
     values = values[kept]
@@ -102,13 +159,14 @@ def _sample(d: Differences, row: int, rope: float) -> _Sample:
             values.searchsorted(2 * edge - partners + slack, "right"),
         )
 
-    return _Sample(counts, mirrored, reaching(-rope), reaching(rope), 0.0 if rope else 0.5)
+    sample = _Sample(counts, mirrored, reaching(-rope), reaching(rope), 0.0 if rope else 0.5)
+    return sample if len(counts) <= _WEIGHED_UP_TO else _grouped(sample)
 
 
 def _weights(counts: Ints, draws: int, seed: int) -> Iterator[tuple[Floats, Floats]]:
-    """Batches of Dirichlet weights, the prior's first, and the running sums of the others."""
+    """Batches of gamma weights, the prior's first, and the running sums of the others."""
     rng = np.random.default_rng(seed)
-    step = max(_WEIGHTS_AT_ONCE // len(counts), 16)
+    step = _WEIGHTS_AT_ONCE // len(counts)
     for start in range(0, draws, step):
         size = min(step, draws - start)
         weights = np.empty((len(counts) + 1, size), dtype=np.float32)
@@ -117,33 +175,24 @@ def _weights(counts: Ints, draws: int, seed: int) -> Iterator[tuple[Floats, Floa
             rng.standard_exponential(out=weights[1:], dtype=np.float32)
         else:
             weights[1:] = rng.standard_gamma(counts[:, None], (len(counts), size))
-        weights /= weights.sum(axis=0)
         running = np.zeros_like(weights)
-        np.cumsum(weights[1:], axis=0, out=running[1:])
+        for row in range(len(counts)):  # several times faster than cumsum down the columns
+            np.add(running[row], weights[row + 1], out=running[row + 1])
         yield weights, running
 
 
-def _shares(sample: _Sample, weights: Floats, running: Floats) -> Floats:
-    """The weight of the pairwise means below, within and above the region, for each draw."""
-
-    def mass(edges: tuple[Ints, Ints]) -> Floats:
-        reached = running[edges[0]]
-        if not np.array_equal(*edges):
-            reached = (reached + running[edges[1]]) / 2
-        total: Floats = np.einsum("ij,ij->j", weights, reached) + weights[0] * reached[0]
-        return total
-
-    prior = weights[0] ** 2
-    below = mass(sample.below) + sample.on_edge * prior
-    not_above = mass(sample.not_above) + (1 - sample.on_edge) * prior
-    shares = np.stack([below, not_above - below, 1 - not_above])
+def _shares(sample: _Sample | _Groups, weights: Floats, running: Floats) -> Floats:
+    """The share of the pairwise means below, within and above the region, for each draw."""
+    below, not_above = sample.masses(weights, running)
+    whole = (weights[0] + running[-1]) ** 2
+    shares: Floats = np.stack([below, not_above - below, whole - not_above]) / whole
     return shares[::-1] if sample.mirrored else shares
 
 
 def signed_rank(d: Differences, rope: Floats, draws: int, seed: int, tick: Tick) -> Floats:
     """The chance that each outcome holds the most weight under a Dirichlet process posterior."""
-    found = np.zeros((len(d.n), 3))
-    alike: defaultdict[bytes, dict[int, _Sample]] = defaultdict(dict)
+    wins = np.zeros((len(d.n), 3))
+    alike: defaultdict[bytes, dict[int, _Sample | _Groups]] = defaultdict(dict)
     for row in np.flatnonzero(d.n > 1).tolist():
         sample = _sample(d, row, float(rope[row]))
         alike[sample.counts.tobytes()][row] = sample
@@ -152,11 +201,11 @@ def signed_rank(d: Differences, rope: Floats, draws: int, seed: int, tick: Tick)
             for row, sample in samples.items():
                 shares = _shares(sample, weights, running)
                 largest = shares == shares.max(axis=0)
-                found[row] += [np.count_nonzero(outcome) for outcome in largest]
+                wins[row] += [np.count_nonzero(outcome) for outcome in largest]
             tick(len(samples) * weights.shape[-1] / draws)
     # With no region and no differences the two sides are level in every draw, but for rounding.
-    found[(rope == 0) & (d.above + d.below == 0)] = 1, 0, 1
-    return quotient(found, found.sum(axis=-1, keepdims=True))
+    wins[(rope == 0) & (d.above + d.below == 0)] = 1, 0, 1
+    return quotient(wins, wins.sum(axis=-1, keepdims=True))
 
 
 def signed_rank_draws(d: Differences, rope: float, draws: int, seed: int) -> Floats:

@@ -15,6 +15,7 @@ from sigtest.stats.ranks import midranks, sorted_ranks
 
 EXACT_UP_TO = 50
 _PATTERNS_AT_ONCE = 64
+_WORTH_A_LOOK = 500  # differences, from which it pays to check for 0/1 scores before sorting
 
 
 def tails_of(side: int) -> int:
@@ -47,6 +48,8 @@ def sign_test(d: Differences, side: int = 0) -> Outcome:
 def wilcoxon(d: Differences, side: int = 0) -> Outcome:
     """Zeros dropped, mid-ranks; exact up to 50 differences, then the tie-corrected normal."""
     n = d.above + d.below
+    if n.min() > _WORTH_A_LOOK and np.count_nonzero(np.abs(d.values) == 1) == n.sum():
+        return _wilcoxon_of_signs(d, side)
     total = n * (n + 1.0) / 2
     squares = total * (2 * n + 1) / 3
     sizes, negative_at = _sorted_sizes(d.values)
@@ -77,6 +80,14 @@ def wilcoxon(d: Differences, side: int = 0) -> Outcome:
             tail[tied[small]] = _tied_tails(doubled, against[tied[small]])
     p = np.minimum(tails_of(side) * tail, 1.0)
     return Outcome(z, p, n, quotient(signed, total), z, smallest_sign_flip_p(n, side))
+
+
+def _wilcoxon_of_signs(d: Differences, side: int) -> Outcome:
+    """Differences of one size share one rank, which cancels."""
+    n, lead = d.above + d.below, d.above - d.below
+    z = lead / np.sqrt(n)
+    p = tails_of(side) * special.ndtr(-toward(z, side))
+    return Outcome(z, p, n, lead / n, z, smallest_sign_flip_p(n, side))
 
 
 def significant_sums(n: int, tail: float) -> int:
@@ -121,11 +132,12 @@ def _lower_tails(ranks: Ints, up_to: int) -> Floats:
     """P(rank sum ≤ 0, 1, … up_to) under random signs, for each row of whole ranks (0: no unit)."""
     pad = int(ranks.max())
     counts = np.zeros((len(ranks), pad + up_to + 1))
-    counts[:, pad:] = 1.0
+    counts[:, pad] = 1.0
     shifted, rows = sliding_window_view(counts, up_to + 1, axis=-1), np.arange(len(ranks))
-    for offset in (pad - ranks).T:
-        counts[:, pad:] += shifted[rows, offset]
-    tails: Floats = counts[:, pad:] / 2.0 ** ranks.shape[-1]
+    reaches = np.minimum(ranks.cumsum(axis=-1).max(axis=0), up_to) + 1
+    for offset, reach in zip((pad - ranks).T, reaches.tolist(), strict=True):
+        counts[:, pad : pad + reach] += shifted[rows, offset, :reach]
+    tails: Floats = counts[:, pad:].cumsum(axis=-1) / 2.0 ** ranks.shape[-1]
     return tails
 
 
@@ -139,6 +151,9 @@ def _tied_tails(ranks: Ints, sums: Ints) -> Floats:
     """Each row's lower tail at its own sum. Rows with one pattern of ties share the work."""
     patterns = (np.diff(ranks, prepend=0) > 0) @ (1 << np.arange(ranks.shape[-1], dtype=np.int64))
     _, examples, which = np.unique(patterns, return_index=True, return_inverse=True)
+    # A table is as wide as its largest sum, so patterns with like sums go together.
+    by_sum = np.argsort(sums[examples])
+    examples, which = examples[by_sum], np.argsort(by_sum)[which]
     tails = np.empty(len(ranks))
     for start in range(0, len(examples), _PATTERNS_AT_ONCE):
         rows = np.flatnonzero((which >= start) & (which < start + _PATTERNS_AT_ONCE))
