@@ -72,7 +72,9 @@ def main():
     for name, (seconds, chances, error) in runs.items():
         assert_allclose(chances, stan_chances, atol=0.05)
         shown = ", ".join(f"{chance:.3f}" for chance in chances)
-        rows.append([name, shown, f"{error:.4f}", duration(seconds), f"{stan_seconds / seconds:.0f}×"])
+        rows.append(
+            [name, shown, f"{error:.4f}", duration(seconds), f"{stan_seconds / seconds:.0f}×"]
+        )
     header = ["One pair, 54 × 100", "Probabilities", "Monte Carlo error", "Time", "Speed-up"]
     text = f"{table(header, rows)}\n\n{machine()}"
     print(text)

@@ -6,6 +6,7 @@ multiplied by a gamma weight, which leaves only σ₀ and ν in need of Metropol
 
 # ruff: noqa: RUF002, RUF003 (the paper's Greek letters)
 
+import math
 from functools import cache
 from typing import NamedTuple
 
@@ -14,12 +15,15 @@ from scipy import special
 
 from sigtest.stats.arrays import Floats, Ints, Tick, dot
 
-_CHAINS, _WARM_UP, _SWEEPS_AT_ONCE = 40, 150, 125
+_CHAINS, _WARM_UP, _SWEEPS_AT_ONCE = 32, 80, 80
+# δ₀ causes much of the Monte Carlo error, and given the rest it costs nothing to draw again.
+_DRAWS_A_SWEEP = 4
+_FEWEST_SWEEPS = 300  # shorter chains cannot show that they agree
 _DRAWS_SHOWN = 5_000
 _LARGEST_R_HAT = 1.1
 # σ₀'s flat prior ends this far above the data's spread. With two datasets it must end somewhere.
 _WIDEST = 1000.0
-_FINEST = 1e-30  # a variance, as a share of the largest, below which only rounding is left
+_FAR = 1e30  # ratios of sizes are kept within this, so that their squares are finite
 
 
 class Chains(NamedTuple):
@@ -63,10 +67,11 @@ def hierarchical(
     # x − y and y − x share their draws, as do scores in any unit.
     mirrored = means[np.argmax(means != 0)] < 0
     unit = max(np.abs(means).max(), stds.max()) or rope or 1.0
-    scatter = (n - 1) * _variances(stds / unit, rope / unit) / (1 - r)
-    evidence = _Evidence(means / (-unit if mirrored else unit), scatter, n / (1 + (n - 1) * r), n)
+    means, rope = means / (-unit if mirrored else unit), min(rope / unit, _FAR)
+    scatter = (n - 1) * _usable_stds(stds / unit, means, rope) ** 2 / (1 - r)
+    evidence = _Evidence(means, scatter, n / (1 + (n - 1) * r), n)
 
-    chances, shares, converged = _run(_Sampler(evidence, seed), rope / unit, draws, tick)
+    chances, shares, converged = _run(_Sampler(evidence, seed), rope, draws, tick)
     if not means.any():
         chances = (chances + chances[::-1]) / 2
     if mirrored:
@@ -74,12 +79,14 @@ def hierarchical(
     return Chains(chances, shares, converged)
 
 
-def _variances(stds: Floats, rope: float) -> Floats:
+def _usable_stds(stds: Floats, means: Floats, rope: float) -> Floats:
     """Constant differences vary like uniform noise over the rope, else like the steadiest."""
     varying = stds[stds > 0]
     stand_in = rope / np.sqrt(3) or (varying.min() if len(varying) else 0.0)
-    variances: Floats = np.maximum(np.where(stds > 0, stds, stand_in) ** 2, _FINEST)
-    return variances
+    # A δ must be able to differ from its dataset's mean by more than rounding.
+    least = 1e-10 * np.abs(means) + 1 / _FAR
+    usable: Floats = np.maximum(np.where(stds > 0, stds, stand_in), least)
+    return usable
 
 
 class _Sampler:
@@ -89,16 +96,17 @@ class _Sampler:
         self.evidence, self.rng = evidence, np.random.default_rng(seed)
         means, scatter, worth, counts = evidence
         errors = np.sqrt(scatter / (counts * worth))
-        spread = means.std() + errors.mean()
-        self.widest = _WIDEST * spread
-        # The chains start far apart, so that their agreement means something.
+        self.widest = _WIDEST * (means.std() + errors.mean())
+        # The chains start apart, so that their agreement means something, and with heavy tails,
+        # since light ones would take an outlying dataset for noise and be slow to let it go.
         self.deltas = means + errors * self.rng.standard_normal((_CHAINS, len(means)))
-        self.centre = self.rng.choice(means, _CHAINS)
-        self.scale = spread * np.exp(self.rng.uniform(-3, 1, _CHAINS))
-        self.log_excess = self.rng.uniform(-1, 4, _CHAINS)  # log(ν − 1)
+        self.centre = np.quantile(means, self.rng.uniform(0.25, 0.75, _CHAINS))
+        spread = np.median(np.abs(means - np.median(means)) + errors)
+        self.scale = spread * np.exp(self.rng.uniform(-2, 1, _CHAINS))
+        self.log_excess = self.rng.uniform(-2, 1, _CHAINS)  # log(ν − 1)
 
     def sweep(self) -> Floats:
-        """Update everything once, and give δ₀, log σ₀ and log(ν − 1)."""
+        """Update everything once, and give δ₀, log σ₀, log(ν − 1) and δ₀'s conditional law."""
         means, scatter, worth, counts = self.evidence
         rng, shape = self.rng, self.deltas.shape
         misfit = scatter + worth * (means - self.deltas) ** 2
@@ -106,6 +114,7 @@ class _Sampler:
 
         gaps = (self.deltas - self.centre[:, None]) ** 2
         self._move_tails(gaps)
+        self._move_tails(gaps)  # ν mixes slowest
         df = 1 + np.exp(self.log_excess)[:, None]
         gammas = rng.standard_gamma((df + 1) / 2, shape)
         widths = (df + gaps / self.scale[:, None] ** 2) / (2 * gammas)  # 1 / the gamma weights
@@ -113,43 +122,55 @@ class _Sampler:
         # Given the δᵢ, σ₀ moves freely where the datasets are precise. Without them, elsewhere.
         drawn = (gaps / widths).sum(axis=-1) / rng.chisquare(len(means) - 1, _CHAINS)
         self.scale = np.where(drawn < self.widest**2, np.sqrt(drawn), self.scale)
-        self._move_population(widths, errors)
+        expected, doubt = self._move_scale(widths, errors)
+        self.centre = rng.normal(expected, doubt)
 
         prior = self.scale[:, None] ** 2 * widths
         pull = errors / (errors + prior)
         self.deltas = means + pull * (self.centre[:, None] - means)
         self.deltas += np.sqrt(pull * prior) * rng.standard_normal(shape)
-        return np.array([self.centre, np.log(self.scale), self.log_excess])
+        return np.array([self.centre, np.log(self.scale), self.log_excess, expected, doubt])
 
     def _move_tails(self, gaps: Floats) -> None:
-        """A Metropolis step for ν, with the weights integrated out."""
+        """A Metropolis step for ν and σ₀ together, with the weights integrated out."""
         q = gaps.shape[-1]
-        step = min(2.0, 16 / np.sqrt(q)) * self.rng.standard_normal(_CHAINS)
-        log_excess = np.array([self.log_excess, self.log_excess + step])
+        log_excess = self.log_excess + min(1.5, 10 / np.sqrt(q)) * self._steps()
         df = 1 + np.exp(log_excess)
-        tails = np.log1p(gaps / (df * self.scale**2)[..., None]).sum(axis=-1)
+        # Heavier tails fit the same spread with a smaller scale, so the step follows that ridge.
+        scale = self.scale * np.exp(1.3 / np.sqrt(q) * self._steps() + 1 / df[0] - 1 / df)
+        tails = np.log1p(gaps / (df * scale**2)[..., None]).sum(axis=-1)
         log_density = (
             np.interp(log_excess, *_excess_prior(), left=-np.inf, right=-np.inf)
-            - q * (special.betaln(0.5, df / 2) + np.log(df) / 2)
+            + self._scale_prior(scale)
+            - q * (special.betaln(0.5, df / 2) + np.log(np.sqrt(df) * scale))
             - (df + 1) / 2 * tails
         )
-        self.log_excess = log_excess[self._chosen(log_density)]
+        chosen = self._chosen(log_density)
+        self.log_excess, self.scale = log_excess[chosen], scale[chosen]
 
-    def _move_population(self, widths: Floats, errors: Floats) -> None:
-        """A Metropolis step for σ₀ with δ₀ and every δᵢ integrated out, and then a draw of δ₀."""
+    def _move_scale(self, widths: Floats, errors: Floats) -> tuple[Floats, Floats]:
+        """A Metropolis step for σ₀, with δ₀ and the δᵢ integrated out. Gives δ₀'s mean and std."""
         means = self.evidence.means
-        scale = np.array([self.scale, self.scale * np.exp(self.rng.standard_normal(_CHAINS))])
+        scale = self.scale * np.exp(self._steps())
         precisions = 1 / (scale[..., None] ** 2 * widths + errors)
         total = precisions.sum(axis=-1)
         centre = dot(precisions, means) / total
         misfit = dot(precisions, (means - centre[..., None]) ** 2)
-        log_density = np.log(scale) + (np.log(precisions).sum(axis=-1) - np.log(total) - misfit) / 2
-        chosen = self._chosen(np.where(scale < self.widest, log_density, -np.inf))
+        log_likelihood = (np.log(precisions).sum(axis=-1) - np.log(total) - misfit) / 2
+        chosen = self._chosen(self._scale_prior(scale) + log_likelihood)
         self.scale = scale[chosen]
-        self.centre = centre[chosen] + self.rng.standard_normal(_CHAINS) / np.sqrt(total[chosen])
+        return centre[chosen], 1 / np.sqrt(total[chosen])
+
+    def _scale_prior(self, scale: Floats) -> Floats:
+        """The log density of log σ₀."""
+        return np.where(scale < self.widest, np.log(scale), -np.inf)
+
+    def _steps(self) -> Floats:
+        """No step for the current states (row 0), and a normal one for the proposed (row 1)."""
+        return np.array([np.zeros(_CHAINS), self.rng.standard_normal(_CHAINS)])
 
     def _chosen(self, log_density: Floats) -> tuple[Ints, Ints]:
-        """The index of each chain's next state, among the current (row 0) and proposed (row 1)."""
+        """The index of each chain's next state, among the current and the proposed."""
         accepted = log_density[0] - log_density[1] < self.rng.standard_exponential(_CHAINS)
         return accepted.astype(np.intp), np.arange(_CHAINS)
 
@@ -169,26 +190,29 @@ def _run(sampler: _Sampler, rope: float, draws: int, tick: Tick) -> Chains:
     """Tally the draws a block at a time, so that memory does not grow with them."""
     for _ in range(_WARM_UP):
         sampler.sweep()
-    half = max(-(-draws // (2 * _CHAINS)), 2)
+    half = math.ceil(max(draws / (_CHAINS * _DRAWS_A_SWEEP), _FEWEST_SWEEPS) / 2)
     wins, shown = np.zeros(3), np.empty((0, 3))
     sums, squares = np.zeros((2, 2, 3, _CHAINS))
-    origin = np.median(sampler.sweep(), axis=-1, keepdims=True)
+    origin = np.median(sampler.sweep()[:3], axis=-1, keepdims=True)
     for part in range(2):
         for start in range(0, half, _SWEEPS_AT_ONCE):
             block = np.array([sampler.sweep() for _ in range(min(_SWEEPS_AT_ONCE, half - start))])
-            sums[part] += (block - origin).sum(axis=0)
-            squares[part] += ((block - origin) ** 2).sum(axis=0)
-            shares = _region_shares(block, rope)
-            wins += np.bincount(shares.argmax(axis=-1), minlength=3)
-            shown = np.vstack([shown, shares[: min(draws, _DRAWS_SHOWN) - len(shown)]])
+            parameters = block[:, :3] - origin
+            sums[part] += parameters.sum(axis=0)
+            squares[part] += (parameters**2).sum(axis=0)
+            shares = _region_shares(block, rope, sampler.rng)
+            wins += np.bincount(shares.argmax(axis=-1).ravel(), minlength=3)
+            shown = np.vstack([shown, shares[0, : min(draws, _DRAWS_SHOWN) - len(shown)]])
             tick(len(block) / (2 * half))
     return Chains(wins / wins.sum(), shown, _agree(sums / half, squares / half, half))
 
 
-def _region_shares(block: Floats, rope: float) -> Floats:
-    centre, log_scale, log_excess = block.transpose(1, 0, 2).reshape(3, -1)
+def _region_shares(block: Floats, rope: float, rng: np.random.Generator) -> Floats:
+    """``(draws a sweep, states, 3)``: where the next dataset's δ would lie."""
+    _, log_scale, log_excess, expected, doubt = np.hstack(list(block))
+    centre = rng.normal(expected, doubt, (_DRAWS_A_SWEEP, len(expected)))
     df, scale = 1 + np.exp(log_excess), np.exp(log_scale)
-    below, not_above = special.stdtr(df, (np.array([[-rope], [rope]]) - centre) / scale)
+    below, not_above = (special.stdtr(df, (edge - centre) / scale) for edge in (-rope, rope))
     return np.stack([below, not_above - below, 1 - not_above], axis=-1)
 
 

@@ -27,16 +27,25 @@ def rank_power(
 
     With no ``difference`` the plan is for the effect as observed. Either number may be infinite.
     """
-    spread = _Spread(values)
-    detectable = spread.shift_for(_effect_needed(len(values), level, power))
-    if difference is not None:
-        return detectable, _units_needed(spread.effect_of(abs(difference)), level, power)
+    n, spread = len(values), _Spread(values)
+    as_observed = _units_as_observed(values, level, power)
+    detectable = spread.shift_for(_effect_needed(n, level, power))
+    if as_observed <= n and spread.centre > 0:
+        # Shifts are planned with more caution, which must not deny what the units already show.
+        detectable = min(detectable, spread.centre)
+    if difference is None:
+        return detectable, as_observed
+    needed = _units_needed(spread.effect_of(abs(difference)), level, power)
+    return detectable, float(min(needed, n) if abs(difference) >= detectable else needed)
+
+
+def _units_as_observed(values: Floats, level: float, power: float) -> float:
     nonzero = np.sort(values[values != 0])
     if len(nonzero) == 0:
-        return detectable, math.inf
+        return math.inf
     # The test drops zeros, so they only add to the units that must be collected.
     needed = _units_needed(_observed_effect(nonzero), level, power)
-    return detectable, float(np.ceil(needed * len(values) / len(nonzero)))
+    return float(np.ceil(needed * len(values) / len(nonzero)))
 
 
 def _effect(lead: float) -> float:
@@ -66,6 +75,7 @@ class _Spread:
     def __init__(self, values: Floats) -> None:
         centre = walsh_median(np.sort(values))
         turned = (centre or values[np.argmax(values != 0)]) < 0
+        self.centre = abs(centre)
         self.residuals = np.sort(centre - values if turned else values - centre)
         self.std = float(mean_and_std(values[None])[1][0])
 
