@@ -21,7 +21,8 @@ def run(case):
     frame = pd.DataFrame(spec["rows"], columns=spec["columns"]).astype(spec.get("dtypes", {}))
     for column, unused in spec.get("unused_categories", {}).items():
         frame[column] = frame[column].cat.add_categories(unused)
-    return getattr(frame.sigtest, case["method"])(*args, **options)
+    runs = frame.sigtest(**case["settings"]) if "settings" in case else frame.sigtest
+    return getattr(runs, case["method"])(*args, **options)
 
 
 @allow_gaps

@@ -1,39 +1,42 @@
 """``df.sigtest``: signatures, docstrings and delegation."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Unpack
 
 import pandas as pd
 
-from sigtest.analysis import matrix, tables
-from sigtest.analysis.amounts import Amount
+from sigtest.analysis import catalogue, matrix, scores
+from sigtest.analysis.answers import answered, refuse_unknown_ratio, warn_of_gaps
 from sigtest.analysis.bayes import bayes
+from sigtest.analysis.best import best
+from sigtest.analysis.catalogue import Menu
 from sigtest.analysis.comparisons import compare
 from sigtest.analysis.equivalence import equivalence
 from sigtest.analysis.findings import findings
 from sigtest.analysis.omnibus import omnibus
-from sigtest.analysis.options import Options
 from sigtest.analysis.pairs import against, every_pair, one_pair, pair_or_all
-from sigtest.analysis.per_dataset import per_dataset, split_by_dataset
+from sigtest.analysis.per_dataset import per_dataset, table
 from sigtest.analysis.power import power as find_power
-from sigtest.analysis.ranking import rank_algorithms
-from sigtest.analysis.study import Source, Study
+from sigtest.analysis.ranking import ranking
+from sigtest.analysis.source import Source, read_source
+from sigtest.analysis.study import Study
 from sigtest.data.collisions import UnsplitError
-from sigtest.data.columns import ROLES, SIZES
-from sigtest.data.results import check_results
-from sigtest.keywords import (
+from sigtest.keywords import with_keywords
+from sigtest.options import (
+    Amount,
     FamilyOptions,
     OmnibusOptions,
     PairOptions,
-    PartOptions,
     ReportOptions,
     SamplingOptions,
+    ScoreOptions,
     Settings,
+    SidedOptions,
     TestOptions,
-    with_keywords,
 )
 from sigtest.present.report import Report
+from sigtest.present.wording import worded
 from sigtest.views import Plots, Styles
 
 
@@ -54,8 +57,6 @@ class SigtestAccessor:
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self._frame = frame
-        self._columns: dict[str, Hashable] = {}
-        self._defaults: dict[str, Any] = {}
         self._source: Source | None = None
 
     @with_keywords
@@ -77,30 +78,17 @@ class SigtestAccessor:
         21
         """
         new = SigtestAccessor(self._frame.copy() if self._source is None else self._frame)
-        new._columns, new._defaults = dict(self._columns), dict(self._defaults)
-        for name, value in settings.items():
-            if name in SIZES and not (value is None or isinstance(value, str)):
-                new._defaults[name] = value
-            elif name in ROLES:
-                new._columns[name] = value
-                new._defaults.pop(name, None)
-            else:
-                new._defaults[name] = value
-        options = Options(**new._defaults)
-        options.check_test_is_known()
-        new._source = Source(check_results(new._frame, new._columns))
+        new._source = read_source(new._frame, settings, self._source)
         # Where another column tells repeated keys apart, a method may yet be given it as `by`.
         with suppress(UnsplitError):
-            new._source.aligned(new._source.splits(options.by))
+            new._source.results.rows(new._source.defaults.get("by"))
         return new
 
-    def _study(self, given: Mapping[str, Any]) -> Study:
-        options = Options(**{**self._defaults, **given})
-        source = self._source or Source(check_results(self._frame, {}))
-        return Study(source, options, source.splits(options.by), "test" not in given)
+    def _study(self, given: Mapping[str, Any], menu: Menu = catalogue.PAIRS) -> Study:
+        return (self._source or read_source(self._frame, {})).study(given, menu)
 
     @with_keywords
-    def paired(self, x: Hashable, y: Hashable, **options: Unpack[PairOptions]) -> pd.DataFrame:
+    def paired(self, x: Hashable, y: Hashable, **options: Unpack[SidedOptions]) -> pd.DataFrame:
         """Compare two algorithms: one result row, or one for each part.
 
         Parameters
@@ -117,7 +105,9 @@ class SigtestAccessor:
         ['corrected_t']
         """
         study = self._study(options)
-        return compare(study, one_pair(study, x, y)).frame()
+        pairs = one_pair(study, x, y)
+        rows = compare(study, pairs, study.options["alternative"])
+        return worded(answered(study, rows, pairs.named))
 
     @with_keywords
     def all_pairs(self, **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -134,10 +124,10 @@ class SigtestAccessor:
         21
         """
         study = self._study(options)
-        return compare(study, every_pair(study)).frame()
+        return worded(_all_pairs(study))
 
     @with_keywords
-    def versus(self, baseline: Hashable, **options: Unpack[PairOptions]) -> pd.DataFrame:
+    def versus(self, baseline: Hashable, **options: Unpack[SidedOptions]) -> pd.DataFrame:
         """Compare every other algorithm with a baseline: a result row each.
 
         Parameters
@@ -153,7 +143,8 @@ class SigtestAccessor:
         ['rf']
         """
         study = self._study(options)
-        return compare(study, against(study, study.aligned.code_of(baseline))).frame()
+        pairs = against(study, study.code_of(baseline))
+        return worded(answered(study, compare(study, pairs, study.options["alternative"])))
 
     @with_keywords
     def matrix(self, value: str = "p_adjusted", **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -173,14 +164,12 @@ class SigtestAccessor:
         """
         study = self._study(options)
         matrix.check_value(study, value)
-        return matrix.matrix(compare(study, every_pair(study)), value)
+        rows = _all_pairs(study.asking(interval="median") if value == "diff_median" else study)
+        return matrix.matrix(study, worded(rows) if value in ("method", "note") else rows, value)
 
     @with_keywords
     def omnibus(self, **options: Unpack[OmnibusOptions]) -> pd.DataFrame:
         """Test whether any of the algorithms differ: one row for each part. It gates nothing.
-
-        The tests are "anova", "rm_anova", "corrected_anova", "friedman", "iman_davenport",
-        "aligned_ranks", "quade" and "skillings_mack".
 
         Parameters
         ----------
@@ -193,7 +182,8 @@ class SigtestAccessor:
                test  k  significant
         0  friedman  7         True
         """
-        return omnibus(self._study(options))
+        study = self._study(options, catalogue.OMNIBUS)
+        return worded(answered(study, omnibus(study)))
 
     @with_keywords
     def ranking(self, **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -210,7 +200,34 @@ class SigtestAccessor:
         True
         """
         study = self._study(options)
-        return rank_algorithms(compare(study, every_pair(study))).frame()
+        return worded(ranking(study, _all_pairs(study)))
+
+    @with_keywords
+    def best(
+        self,
+        margin: Amount | None = None,
+        cost: Hashable | Mapping[Any, float] | None = None,
+        **options: Unpack[SamplingOptions],
+    ) -> pd.DataFrame:
+        """Which should I use? A row for each algorithm, the leader first, with one recommended.
+
+        Parameters
+        ----------
+        margin : float, or mapping of metric to float, optional
+            How far behind the leader is still good enough, in the scores' own units.
+        cost : column name, or mapping of algorithm to float, optional
+            The cheapest algorithm that is shown to be good enough is recommended.
+        **options
+
+        Examples
+        --------
+        >>> import sigtest
+        >>> rows = sigtest.load_example().sigtest.best()
+        >>> "tree" in rows.query("could_be_best")["algorithm"].tolist()
+        False
+        """
+        study = self._study(options)
+        return worded(answered(study, best(study, margin, cost)))
 
     @with_keywords
     def table(self, baseline: Hashable, **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -228,8 +245,11 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.table("rf")["svm"].columns.tolist()
         ['mean', 'std', 'significance']
         """
-        study = split_by_dataset(self._study(options))
-        return per_dataset(study, study.aligned.code_of(baseline)).frame()
+        study = self._study(options)
+        rows = per_dataset(study, study.code_of(baseline))
+        refuse_unknown_ratio(study, rows)
+        warn_of_gaps(study)
+        return table(study, rows)
 
     @with_keywords
     def bayes(
@@ -242,7 +262,8 @@ class SigtestAccessor:
     ) -> pd.DataFrame:
         """The probabilities that x is better, that the two are equivalent, and that y is better.
 
-        The tests are "correlated_t" (on folds), "signed_rank" (on datasets), "sign" and "t".
+        Across datasets the test is "signed_rank"; "sign" and "hierarchical" can be named. In other
+        designs it is the Bayesian form of the design's own t-test.
 
         Parameters
         ----------
@@ -258,8 +279,9 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.bayes("rf", "tree", rope=0.01)["decision"].item()
         'x_better'
         """
-        study = self._study(options)
-        return bayes(study, pair_or_all(study, x, y), rope)
+        study = self._study(options, catalogue.BAYES)
+        pairs = pair_or_all(study, x, y)
+        return worded(answered(study, bayes(study, pairs, rope), pairs.named))
 
     @with_keywords
     def equivalence(
@@ -287,8 +309,9 @@ class SigtestAccessor:
         >>> bool(rows["equivalent"].item())
         True
         """
-        study = self._study(options)
-        return equivalence(study, pair_or_all(study, x, y), margin)
+        study = self._study(options, catalogue.EQUIVALENCE)
+        pairs = pair_or_all(study, x, y)
+        return worded(answered(study, equivalence(study, pairs, margin), pairs.named))
 
     @with_keywords
     def power(
@@ -317,11 +340,12 @@ class SigtestAccessor:
         >>> bool(row["n_needed"] > row["n"])
         True
         """
-        study = self._study(options)
-        return find_power(study, one_pair(study, x, y), difference, power)
+        study = self._study(options, catalogue.POWER)
+        pairs = one_pair(study, x, y)
+        return worded(answered(study, find_power(study, pairs, difference, power), pairs.named))
 
     @with_keywords
-    def validate(self, **options: Unpack[PartOptions]) -> pd.DataFrame:
+    def validate(self, **options: Unpack[ScoreOptions]) -> pd.DataFrame:
         """Check the results, and return a copy with the standard column names.
 
         Parameters
@@ -334,16 +358,16 @@ class SigtestAccessor:
         >>> sigtest.load_example().rename(columns=str.upper).sigtest.validate().columns.tolist()
         ['algorithm', 'dataset', 'fold', 'score']
         """
-        return self._study(options).aligned.results.standardised()
+        return scores.validated(self._study(options))
 
     @with_keywords
-    def pivot(self, level: str = "dataset", **options: Unpack[PartOptions]) -> pd.DataFrame:
+    def pivot(self, level: str = "dataset", **options: Unpack[ScoreOptions]) -> pd.DataFrame:
         """The scores with a column for each algorithm.
 
         Parameters
         ----------
         level : str
-            "dataset" for each algorithm's mean over its own folds, or "fold" for every score.
+            "dataset" for each algorithm's mean there; "fold", "run" or "item" for every score.
         **options
 
         Examples
@@ -352,10 +376,10 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.pivot("fold").index.names
         FrozenList(['dataset', 'fold'])
         """
-        return tables.pivot(self._study(options), level)
+        return scores.pivot(self._study(options), level)
 
     @with_keywords
-    def coverage(self, **options: Unpack[PartOptions]) -> pd.DataFrame:
+    def coverage(self, **options: Unpack[ScoreOptions]) -> pd.DataFrame:
         """How many of each algorithm's runs are present, failed (no score) and absent (no row).
 
         Parameters
@@ -368,10 +392,17 @@ class SigtestAccessor:
         >>> int(sigtest.load_example().iloc[1:].sigtest.coverage()["absent"].sum())
         1
         """
-        return tables.coverage(self._study(options))
+        return worded(scores.coverage(self._study(options)))
 
     @with_keywords
-    def report(self, baseline: Hashable | None = None, **options: Unpack[ReportOptions]) -> Report:
+    def report(
+        self,
+        baseline: Hashable | None = None,
+        focus: Hashable | None = None,
+        sections: Sequence[str] | None = None,
+        digits: int | None = None,
+        **options: Unpack[ReportOptions],
+    ) -> Report:
         """A whole results section, to print, show in a notebook, or save in four formats.
 
         Parameters
@@ -386,7 +417,9 @@ class SigtestAccessor:
         >>> "Wilcoxon signed-rank test" in str(sigtest.load_example().sigtest.report())
         True
         """
-        return Report(findings(self._study(options), baseline))
+        return Report(
+            findings(self._study(options, catalogue.REPORT), baseline, focus), sections, digits
+        )
 
     @property
     def style(self) -> Styles:
@@ -397,3 +430,7 @@ class SigtestAccessor:
     def plot(self) -> Plots:
         """Plots: ``critical_difference``, ``matrix``, ``forest``, ``scatter`` and ``posterior``."""
         return Plots(self._study)
+
+
+def _all_pairs(study: Study) -> pd.DataFrame:
+    return answered(study, compare(study, every_pair(study)))

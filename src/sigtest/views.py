@@ -1,23 +1,29 @@
 """``df.sigtest.style`` and ``df.sigtest.plot``: signatures, docstrings and delegation."""
 
-from collections.abc import Callable, Hashable, Mapping
-from typing import TYPE_CHECKING, Any, Unpack
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
-from sigtest.analysis.amounts import Amount
+from sigtest.analysis import catalogue
+from sigtest.analysis.answers import answered
 from sigtest.analysis.bayes import posterior_of
+from sigtest.analysis.catalogue import Menu
 from sigtest.analysis.comparisons import compare
-from sigtest.analysis.dataset_tables import tables_against
-from sigtest.analysis.pairs import against, every_pair, matched_scores, one_pair
-from sigtest.analysis.standings import Standing, parts_of, require_one_part, standings
+from sigtest.analysis.findings import findings
+from sigtest.analysis.pairs import against, one_pair
+from sigtest.analysis.parts import describe_parts, require_one_part
+from sigtest.analysis.records import Findings
+from sigtest.analysis.scores import matched_scores
 from sigtest.analysis.study import Study
-from sigtest.keywords import PairOptions, SamplingOptions, with_keywords
-from sigtest.present import styles
+from sigtest.keywords import with_keywords
+from sigtest.options import Amount, PairOptions, SamplingOptions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas.io.formats.style import Styler
 
-Studies = Callable[[Mapping[str, Any]], Study]
+
+class Studies(Protocol):
+    def __call__(self, given: Mapping[str, Any], menu: Menu = ...) -> Study: ...
 
 
 class Styles:
@@ -40,8 +46,9 @@ class Styles:
         >>> "▲" in sigtest.load_example().sigtest.style.matrix().to_html()
         True
         """
-        study = self._study(options)
-        return styles.matrix(standings(compare(study, every_pair(study))))
+        from sigtest.present import styles
+
+        return styles.matrix(findings(self._study(options), wanted=()))
 
     @with_keywords
     def table(self, baseline: Hashable, **options: Unpack[PairOptions]) -> "Styler":
@@ -58,7 +65,9 @@ class Styles:
         >>> "Mean rank" in sigtest.load_example().sigtest.style.table("rf").to_html()
         True
         """
-        return styles.table(tables_against(self._study(options), baseline))
+        from sigtest.present import styles
+
+        return styles.table(findings(self._study(options), baseline, wanted=["datasets"]))
 
 
 class Plots:
@@ -67,14 +76,13 @@ class Plots:
     def __init__(self, study: Studies) -> None:
         self._study = study
 
-    def _one_part(self, options: Mapping[str, Any]) -> Study:
-        study = self._study(options)
+    def _one_part(self, options: Mapping[str, Any], menu: Menu = catalogue.PAIRS) -> Study:
+        study = self._study(options, menu)
         require_one_part(study)
         return study
 
-    def _standing(self, options: Mapping[str, Any]) -> Standing:
-        study = self._one_part(options)
-        return standings(compare(study, every_pair(study)))[0]
+    def _standing(self, options: Mapping[str, Any]) -> Findings:
+        return findings(self._one_part(options), wanted=())
 
     @with_keywords
     def critical_difference(
@@ -134,8 +142,9 @@ class Plots:
         from sigtest.present.plots.forest import draw
 
         study = self._one_part(options)
-        rows = compare(study, against(study, study.aligned.code_of(baseline))).frame()
-        return draw(rows, parts_of(study)[0], ax)
+        study = study.asking(interval=study.options["interval"] or "auto")
+        rows = answered(study, compare(study, against(study, study.code_of(baseline))))
+        return draw(rows, describe_parts(study)[0], ax)
 
     @with_keywords
     def scatter(
@@ -157,9 +166,9 @@ class Plots:
         from sigtest.present.plots.scatter import draw
 
         study = self._one_part(options)
-        found = compare(study, one_pair(study, x, y))
-        points = matched_scores(found.units, found.pairs)
-        return draw(points, found.frame().iloc[0], parts_of(study)[0], ax)
+        pairs = one_pair(study, x, y)
+        rows = answered(study, compare(study, pairs), pairs.named)
+        return draw(matched_scores(study, pairs), rows, describe_parts(study)[0], ax)
 
     @with_keywords
     def posterior(
@@ -188,5 +197,8 @@ class Plots:
         """
         from sigtest.present.plots.posterior import draw
 
-        study = self._one_part(options)
-        return draw(posterior_of(study, one_pair(study, x, y), rope), parts_of(study)[0], ax)
+        study = self._one_part(options, catalogue.BAYES)
+        pairs = one_pair(study, x, y)
+        posterior = posterior_of(study, pairs, rope)
+        answered(study, posterior.row, pairs.named)
+        return draw(posterior, describe_parts(study)[0], ax)

@@ -241,7 +241,7 @@ def test_the_progress_bar_waits_for_long_work(capsys, monkeypatch):
     frame = random_results(12, 300, 1)
     frame.sigtest.paired("a00", "a01", test="permutation", draws=100)
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr("sigtest.analysis.plan.PROGRESS_AFTER_SECONDS", 0)
+    monkeypatch.setattr("sigtest.analysis.progress.SHOWN_AFTER_SECONDS", 0)
     frame.sigtest.all_pairs(test="permutation", draws=100)
     assert "Sampling" in capsys.readouterr().err
 

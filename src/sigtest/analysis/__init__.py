@@ -1,1 +1,1 @@
-"""Aligned scores in, tidy frames out."""
+"""Aligned scores in; labelled frames, and records of how they were got, out."""

@@ -1,80 +1,115 @@
 """Posterior probabilities that x is better, that the two are equivalent, and that y is better."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
-from sigtest.analysis.amounts import Amount, amounts
-from sigtest.analysis.catalogue import BAYES_TESTS
-from sigtest.analysis.pairs import Chunk, Pairs, account_for_gaps, run
-from sigtest.analysis.plan import Auto, make_plan
+from sigtest.analysis.catalogue import BAYES
+from sigtest.analysis.cells import shared
+from sigtest.analysis.engine import Batch, Columns, Examined, Request, examine
+from sigtest.analysis.evidence import by_dataset
+from sigtest.analysis.kinds import DirichletTest, Error, HierarchicalTest
+from sigtest.analysis.pairs import Pairs
+from sigtest.analysis.records import Note, Posterior
 from sigtest.analysis.study import Study
-from sigtest.analysis.text_columns import direction_phrase, texts
-from sigtest.stats import bayes as kernels
+from sigtest.data.design import Design
+from sigtest.errors import Keyword, ResultsError
+from sigtest.options import Amount
+from sigtest.stats import student
 from sigtest.stats.arrays import Floats
-from sigtest.stats.differences import subtract
-from sigtest.stats.t_tests import standard_error
+from sigtest.stats.hierarchical import hierarchical
 
-AUTO = Auto("correlated_t", "signed_rank", "signed_rank")
 OUTCOMES = ("x_better", "equivalent", "y_better")
 _DRAWS_SHOWN = 5_000
 
 
 def bayes(study: Study, pairs: Pairs, rope: Amount) -> pd.DataFrame:
-    plan, level = make_plan(study, BAYES_TESTS, AUTO), study.options.significance_level
-    ropes = amounts(study, "rope", rope, zero_allowed=True)
-    plan.refuse_unknown_ratio(pairs.part)
-
-    def posterior(chunk: Chunk) -> dict[str, Floats]:
-        assert chunk.test.posterior
-        return {"chances": chunk.test.posterior(chunk.d, ropes[chunk.part], chunk.context)}
-
-    found = run(plan, study.units, pairs, posterior)
-    tested = found["units"] > 1
-    account_for_gaps(study, pairs, tested, found)
-    chances = np.where(tested[:, None], found["chances"], np.nan)
-    chances = np.where(study.higher_better[pairs.part, None], chances[:, ::-1], chances)
-    decision = np.where(chances.max(axis=1) > 1 - level, chances.argmax(axis=1), len(OUTCOMES))
-    methods = [
-        f"{opening}; rope ±{width:g}; decided above {1 - level:g}; {direction_phrase(up)}"
-        for opening, width, up in zip(plan.openings(), ropes, study.higher_better, strict=True)
-    ]
-    columns = {
-        **pairs.labels(study),
-        **{f"p_{outcome}": values for outcome, values in zip(OUTCOMES, chances.T, strict=True)},
-        "decision": texts([*OUTCOMES, "undecided"], decision),
-        "test": texts(plan.names, plan.choice[pairs.part]),
-        "method": texts(methods, pairs.part),
-    }
-    return study.frame(pairs.part, columns)
-
-
-class Posterior(NamedTuple):
-    """One pair's posterior, for drawing: a curve for the t-tests, else draws of the shares."""
-
-    row: "pd.Series[float]"
-    rope: float
-    curve: pd.DataFrame | None  # difference, density; one row where there is no variance
-    shares: pd.DataFrame | None  # a column for each outcome
+    ropes = study.amounts("rope", rope, zero_allowed=True)
+    examined = examine(study, pairs, Request(BAYES, lambda batch: _posterior(batch, ropes, False)))
+    return _frame(examined, ropes)
 
 
 def posterior_of(study: Study, pairs: Pairs, rope: Amount) -> Posterior:
-    """``study`` has one part."""
-    row, seed = bayes(study, pairs, rope).iloc[0], study.options.seed
-    width, up = amounts(study, "rope", rope, zero_allowed=True), bool(study.higher_better[0])
-    d = subtract(*study.units.match(pairs.part, pairs.x_slot, pairs.y_slot)[:3])
-    if row["test"] in ("t", "correlated_t"):
-        error = standard_error(d.std, d.n, make_plan(study, BAYES_TESTS, AUTO).ratio)[0]
-        at, density = d.mean, np.ones_like(d.mean)
-        if error > 0:
-            at = np.union1d(d.mean + error * np.linspace(-5, 5, 401), [-width[0], width[0]])
-            density = kernels.t_density(d.mean[0], error, d.n[0] - 1, at)
-        curve = pd.DataFrame({"difference": at, "density": density})
-        return Posterior(row, width[0], curve, None)
-    if row["test"] == "sign":
-        shares = kernels.sign_draws(d, width, _DRAWS_SHOWN, seed)
-    else:
-        shares = kernels.signed_rank_draws(d, width[0], _DRAWS_SHOWN, seed)
-    drawn = pd.DataFrame(shares[:, ::-1] if up else shares, columns=list(OUTCOMES))
-    return Posterior(row, width[0], None, drawn)
+    """For one pair of one part."""
+    ropes = study.amounts("rope", rope, zero_allowed=True)
+    examined = examine(study, pairs, Request(BAYES, lambda batch: _posterior(batch, ropes, True)))
+    row, columns = _frame(examined, ropes), examined.columns
+    if "shares" in columns:
+        shares = columns["shares"][0]
+        shares = shares[:, ::-1] if study.experiment.higher_better[0] else shares
+        return Posterior(row, None, pd.DataFrame(shares, columns=list(OUTCOMES)))
+    mean, error, df = (columns[name][0] for name in ("mean", "error", "df"))
+    at, density = np.array([mean]), np.ones(1)
+    if error > 0:
+        at = np.union1d(mean + error * np.linspace(-5, 5, 401), [-ropes[0], ropes[0]])
+        density = student.density(mean, error, df, at)
+    return Posterior(row, pd.DataFrame({"difference": at, "density": density}), None)
+
+
+def _posterior(batch: Batch, ropes: Floats, drawn: bool) -> Columns:
+    """The chances of below, within and above the rope; with ``drawn``, what a plot needs too."""
+    test, evidence = batch.test, batch.evidence
+    estimate, rope = evidence.estimate, ropes[evidence.pairs.part]
+    columns = {"mean": estimate.difference, "df": estimate.df}
+    if isinstance(test, HierarchicalTest):
+        return columns | _hierarchical(batch, rope, drawn)
+    if not isinstance(test, DirichletTest):
+        return columns | {"chances": student.posterior(estimate, rope)}
+    d = evidence.differences
+    if drawn and d.n[0] > 1:
+        columns["shares"] = test.shares(d, rope, _DRAWS_SHOWN, batch.context.seed)[None]
+    return columns | {"chances": test.chances(d, rope, batch.context)}
+
+
+def _hierarchical(batch: Batch, rope: Floats, drawn: bool) -> Columns:
+    if batch.experiment.within is not Design.FOLDS:
+        held = batch.experiment.replicate and f"{batch.experiment.replicate}s"
+        raise ResultsError(
+            Keyword("test", "hierarchical"),
+            f" takes the folds of several datasets, but each has {held or 'one score'}. Use ",
+            Keyword("test", "signed_rank"),
+            ".",
+        )
+    each, context = by_dataset(batch.experiment, batch.evidence, Error.CORRECTED), batch.context
+    counts = each.estimate.growth.n
+    squares = each.estimate.growth.shrinking**2 * counts * (counts - 1)
+    ratio = np.where(counts > 1, each.ratio, 0.0)
+    known = ~np.isnan(ratio.sum(axis=-1))
+    chances, unsettled = np.full((len(rope), 3), np.nan), np.zeros(len(rope), dtype=bool)
+    columns: Columns = {}
+    for row in np.flatnonzero(known & ((counts > 1).sum(axis=-1) > 1)):
+        used = row, counts[row] > 1
+        chains = hierarchical(
+            each.estimate.difference[used],
+            squares[used],
+            counts[used].astype(np.int64),
+            ratio[used] / (1 + ratio[used]),
+            float(rope[row]),
+            context.draws,
+            context.seed,
+            context.tick,
+        )
+        chances[row], unsettled[row] = chains.chances, not chains.converged
+        if drawn:
+            columns["shares"] = chains.shares[None]
+    return columns | {
+        "chances": chances,
+        "unsettled": unsettled,
+        "error": np.where(np.isnan(chances[:, 0]), np.nan, 1.0),
+        "ratio": np.where(known, 0.0, np.nan),
+        "assumed_folds": each.assumed_folds.max(axis=-1),
+    }
+
+
+def _frame(examined: Examined, ropes: Floats) -> pd.DataFrame:
+    study, part, columns = examined.study, examined.pairs.part, examined.columns
+    higher_better = study.experiment.higher_better[part]
+    chances = np.where(examined.tested[:, None], columns["chances"], np.nan)
+    chances = np.where(higher_better[:, None], chances[:, ::-1], chances)
+    decided = chances.max(axis=1) > 1 - study.level
+    decision = np.where(decided, chances.argmax(axis=1), len(OUTCOMES))
+    row = {f"p_{outcome}": values for outcome, values in zip(OUTCOMES, chances.T, strict=True)}
+    return examined.frame(
+        row | {"decision": shared([*OUTCOMES, "undecided"], decision)},
+        examined.methods(lambda _, **facts: facts, rope=ropes[part], higher_better=higher_better),
+        {Note.NOT_CONVERGED: columns.get("unsettled", np.zeros_like(decided))},
+    )

@@ -1,148 +1,115 @@
 """The result rows of ``paired``, ``all_pairs`` and ``versus``."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from sigtest.analysis import families
-from sigtest.analysis.catalogue import PAIR_TESTS, Test, misfit
-from sigtest.analysis.pairs import Chunk, Pairs, account_for_gaps, run
-from sigtest.analysis.plan import Auto, Plan, make_plan
+from sigtest.analysis.catalogue import CORRECTIONS, PAIRS
+from sigtest.analysis.contrasts import contrasts
+from sigtest.analysis.engine import Columns, Examined, Request, examine
+from sigtest.analysis.kinds import DifferenceTest, MeanTest, PostHocTest, Test
+from sigtest.analysis.outcomes import Outcomes
+from sigtest.analysis.pairs import Pairs
+from sigtest.analysis.records import Note, PublishedP
 from sigtest.analysis.rows import COLUMNS, as_verdicts
 from sigtest.analysis.study import Study
-from sigtest.analysis.text_columns import (
-    NO_VARIANCE,
-    TOO_FEW_SHARED,
-    TOO_FEW_UNITS,
-    UNCORRECTED,
-    UNKNOWN_RATIO,
-    direction_phrase,
-    notes,
-    texts,
-)
-from sigtest.data.units import Units
-from sigtest.stats import posthoc
+from sigtest.data.design import Design
+from sigtest.errors import misfit
 from sigtest.stats.arrays import Bools, Floats, Ints
-from sigtest.stats.differences import Outcome, cohens_d, describe_sides
-from sigtest.stats.t_tests import half_width, standard_error
 from sigtest.stats.verdicts import significant, verdicts
 
-AUTO = Auto("corrected_t", "t", "wilcoxon")
-
-Columns = dict[str, NDArray[Any]]
-
-
-@dataclass(frozen=True)
-class Comparisons:
-    plan: Plan
-    units: Units
-    pairs: Pairs
-    columns: dict[str, Any]  # those of a result row, without x and y
-    verdict: Ints
-    tested: Bools
-    family_size: Ints  # of each part
-
-    def frame(self) -> pd.DataFrame:
-        study = self.plan.study
-        columns = self.pairs.labels(study) | self.columns
-        return study.frame(self.pairs.part, {name: columns[name] for name in COLUMNS})
+_SIDES = {"two-sided": 0, "greater": 1, "less": -1}
+_ONLY_SOMETIMES = {"guarded": False, "guarded_p": 0.0, "guarded_mean": 0.0, "median": False}
 
 
-def compare(study: Study, pairs: Pairs, *, lenient: bool = False) -> Comparisons:
-    """Test the pairs. Where ``lenient``, an unknown ratio gives rows with no verdict."""
-    plan, level = make_plan(study, PAIR_TESTS, AUTO), study.options.significance_level
-    if not lenient:
-        plan.refuse_unknown_ratio(pairs.part)
-    test = plan.tests[0]
-    _check_family(study, pairs, test)
-    units = study.units.shared_by_all(complete=True) if test.locate else study.units
-    precision = study.source.results.precision
-    found = run(plan, units, pairs, lambda chunk: _measure(chunk, precision))
-    if test.locate:
-        found |= _contrasts(test, units, pairs, equal_means=found["diff_mean"] == 0)
-
-    part, n = pairs.part, found["units"]
-    ratio, higher_better = plan.ratio[part], study.higher_better[part]
-    tested = (n > 1) & ~np.isnan(found["p_value"] + ratio)
-    account_for_gaps(study, pairs, tested, found)
-    error = standard_error(found["diff_std"], n, ratio)
-    reach = half_width(found["diff_mean"], error, n, level / 2)
-    found |= {
-        "ci_low": found["diff_mean"] - reach,
-        "ci_high": found["diff_mean"] + reach,
-        "diff_std": np.where(ratio == 0, found["diff_std"], error),
-        "wins": np.where(higher_better, found["above"], found["below"]),
-        "ties": n - found["above"] - found["below"],
-        "losses": np.where(higher_better, found["below"], found["above"]),
-    }
-    if not tested.all():
-        _blank(found, ~tested, "p_value", "t_statistic", "ci_low", "ci_high", "effect_size")
-        _blank(found, n < 2, "x_std", "y_std", "diff_std", "correlation")
-    if not test.own_adjustment:
-        found["p_adjusted"] = families.adjusted(study, pairs, found["p_value"])
-    verdict = verdicts(found["p_adjusted"], found["direction"], level, higher_better)
-    sizes = families.family_sizes(study, pairs, found["p_value"])
-    described = {
+def compare(study: Study, pairs: Pairs, alternative: str = "two-sided") -> pd.DataFrame:
+    """A row for each pair. One that cannot be tested has a note and no verdict."""
+    named, uncorrected = (
+        PAIRS.tests.get(study.options["test"]),
+        study.options["correction"] == "none",
+    )
+    _check_family(study, pairs, named)
+    higher_better = study.experiment.higher_better[pairs.part]
+    examined = test_pairs(
+        study,
+        pairs,
+        side=_SIDES[alternative],
+        family=lambda testable: 1 if uncorrected else families.sizes(study, pairs, testable),
+    )
+    columns, tested = examined.columns, examined.tested
+    if not _adjusts_itself(named):
+        columns["p_adjusted"] = families.adjusted(study, pairs, cautious_p(columns))
+    verdict = verdicts(columns["p_adjusted"], columns["direction"], study.level, higher_better)
+    row: dict[str, Any] = columns | {
         "significance": as_verdicts(verdict, tested),
-        "test": texts(plan.names, plan.choice[part]),
-        "method": texts(_methods(plan, units, sizes), part),
-        "note": _notes(plan, pairs, found, tested),
+        "wins": np.where(higher_better, columns["above"], columns["below"]),
+        "losses": np.where(higher_better, columns["below"], columns["above"]),
     }
-    return Comparisons(plan, units, pairs, found | described, verdict, tested, sizes)
+    if "diff_median" in row:
+        row["diff_median"] = np.where(columns["median"], row["diff_median"], np.nan)
+    frame = examined.frame(
+        {name: row[name] for name in COLUMNS if name in row},
+        _methods(examined, alternative, higher_better),
+        _notes(examined),
+    )
+    return _with_published_p(frame, examined, verdict)
 
 
-def _check_family(study: Study, pairs: Pairs, test: Test) -> None:
-    options = study.options
-    if not test.own_adjustment:
+def test_pairs(
+    study: Study,
+    pairs: Pairs,
+    *,
+    side: int = 0,
+    family: Callable[[Bools], Ints | int] = lambda _: 1,
+    rescales: Callable[[Test], bool] = lambda test: isinstance(test, MeanTest),
+    guards_failures: bool = True,
+) -> Examined:
+    """Each pair's own test, before any correction."""
+    options, named = study.options, PAIRS.tests.get(study.options["test"])
+    if side and (
+        _adjusts_itself(named) or (isinstance(named, DifferenceTest) and not named.signed)
+    ):
+        raise misfit("test", options["test"], "has no one-sided form", ["auto", "t", "wilcoxon"])
+    guarded = guards_failures and options["test"] == options["missing"] == "auto"
+    outcomes = Outcomes(study.level, options["interval"] or "mean", guarded)
+    examined = examine(study, pairs, Request(PAIRS, outcomes, family, rescales, side))
+    columns = {name: np.full(len(pairs.part), value) for name, value in _ONLY_SOMETIMES.items()}
+    columns |= examined.columns
+    if isinstance(named, PostHocTest):
+        columns |= contrasts(examined, named, side)
+    untested = np.isnan(columns["error"] + columns["p_value"])
+    if untested.any():
+        _blank(
+            columns, untested, "error", "p_value", "t_statistic", "ci_low", "ci_high", "effect_size"
+        )
+        _blank(columns, columns["units"] < 2, "diff_std", "correlation")
+        _blank(columns, columns["n"] < 2, "x_std", "y_std")
+    return replace(examined, columns=columns)
+
+
+def cautious_p(columns: Columns) -> Floats:
+    """The larger p, where failed datasets were counted as losses."""
+    counted = columns["guarded"] & ~np.isnan(columns["p_value"])
+    return np.where(counted, columns["guarded_p"], columns["p_value"])
+
+
+def _adjusts_itself(test: Test | None) -> bool:
+    return isinstance(test, PostHocTest) and test.own_adjustment
+
+
+def _check_family(study: Study, pairs: Pairs, test: Test | None) -> None:
+    correction = study.options["correction"]
+    if test is None or not _adjusts_itself(test):
         families.check_correction(study, all_pairs=pairs.exhaustive)
-    elif options.correction not in ("holm", "none"):
+    elif correction not in ("holm", "none"):
         why = f"does not fit the {test.title}, which carries its own adjustment. Leave it out"
-        raise misfit("correction", options.correction, why, ["holm", "none"])
+        raise misfit("correction", correction, why, ["holm", "none"])
     elif families.spans_parts(study):
         raise misfit("family", "all", f"does not fit the {test.title}", ["each"])
-
-
-def _measure(chunk: Chunk, precision: float) -> Columns:
-    d, kernel = chunk.d, chunk.test.pair
-    found = (
-        kernel(d, chunk.context) if kernel else Outcome(d.mean, d.mean, d.n, cohens_d(d), d.mean)
-    )
-    return describe_sides(chunk.matched.x, chunk.matched.y, d, precision) | {
-        "diff_mean": d.mean,
-        "diff_std": d.std,
-        "above": d.above,
-        "below": d.below,
-        "n": found.n,
-        "t_statistic": found.statistic,
-        "p_value": found.p_value,
-        "effect_size": found.effect_size,
-        "direction": found.direction,
-        "smallest_p": np.zeros(len(d.n)) + found.smallest_p,
-    }
-
-
-def _contrasts(test: Test, units: Units, pairs: Pairs, equal_means: Bools) -> Columns:
-    """The statistics of a test that places all algorithms at once."""
-    assert test.locate
-    parts = len(units.size)
-    statistic, p, adjusted = np.full((3, len(pairs.part)), np.nan)
-    centres, errors = np.full(units.totals.shape, np.nan), np.zeros(parts)
-    for batch, slots, scores, noise in units.tables(np.arange(parts)):
-        found, (_, k, n) = test.locate(scores, noise), scores.shape
-        centres[slots, batch[:, None]], errors[batch] = found.centres, found.error
-        gaps = centres[pairs.x_slot, pairs.part] - centres[pairs.y_slot, pairs.part]
-        gaps[equal_means & (not test.on_ranks)] = 0.0
-        rows = np.flatnonzero(np.isin(pairs.part, batch) & ~np.isnan(gaps))
-        statistic[rows], p[rows] = posthoc.contrast(
-            gaps[rows], errors[pairs.part[rows]], found.df, n
-        )
-        if test.own_adjustment:
-            adjusted[rows] = posthoc.range_adjusted(statistic[rows], p[rows], k, found.df)
-    columns = {"t_statistic": statistic, "p_value": p, "p_adjusted": adjusted}
-    return columns | {"direction": statistic}
 
 
 def _blank(columns: Columns, rows: Bools, *names: str) -> None:
@@ -150,45 +117,63 @@ def _blank(columns: Columns, rows: Bools, *names: str) -> None:
         columns[name] = np.where(rows, np.nan, columns[name])
 
 
-def _methods(plan: Plan, units: Units, sizes: Ints) -> list[str]:
-    study = plan.study
-    if plan.tests[0].own_adjustment:
-        corrections = [f"adjusted for all pairs of {k} algorithms" for k in units.scorers]
-    else:
-        corrections = families.correction_phrases(study, sizes)
-    level = f"level {study.options.significance_level:g}"
-    openings = plan.openings()
-    if plan.tests[0].locate:
-        openings = [
-            f"{opening} (the {n:,} that every algorithm has)"
-            for opening, n in zip(openings, units.size, strict=True)
-        ]
-    facts = zip(openings, corrections, study.higher_better.tolist(), strict=True)
-    return [f"{test}; {family}; {level}; {direction_phrase(up)}" for test, family, up in facts]
+def _methods(examined: Examined, alternative: str, higher_better: Bools) -> "pd.Index[Any]":
+    study, columns = examined.study, examined.columns
 
+    def amend(test: Test, k: int = 0, common: int = 0, **facts: Any) -> dict[str, Any]:
+        fields = {**facts, "alternative": alternative, "may_be_exact": test.random}
+        fields["signed"] = not isinstance(test, DifferenceTest) or test.signed
+        if not _adjusts_itself(test):
+            fields["correction"] = CORRECTIONS[study.options["correction"]]
+        if isinstance(test, PostHocTest):
+            fields |= {"common_units": common, "adjusted_for": k if test.own_adjustment else None}
+            if test.critical_difference and min(k, common) > 1:
+                fields["critical_difference"] = test.critical_difference(k, common, study.level)
+        return fields
 
-def _notes(plan: Plan, pairs: Pairs, found: Columns, tested: Bools) -> Any:
-    part, differs = pairs.part, found["above"] + found["below"] > 0
-    unknown = np.isnan(plan.ratio)[part] & (found["units"] > 1)
-    opposed = tested & (np.sign(found["direction"]) * np.sign(found["diff_mean"]) < 0)
-    on_ranks = plan.has(lambda test: test.on_ranks)[part]
-    hopeless = _out_of_reach(plan.study, pairs, np.where(tested, found["smallest_p"], np.nan))
-    return notes(
-        {
-            TOO_FEW_SHARED: ~tested & ~unknown,
-            UNKNOWN_RATIO: unknown,
-            TOO_FEW_UNITS: hopeless & differs,
-            "the mean and the ranks disagree": opposed & on_ranks,
-            "the mean and the first fold, which decides, disagree": opposed & ~on_ranks,
-            NO_VARIANCE: tested & (found["diff_std"] == 0),
-            UNCORRECTED: tested & plan.uncorrected_folds()[part],
-        }
+    return examined.methods(
+        amend,
+        higher_better=higher_better,
+        family_size=families.sizes(study, examined.pairs, examined.tested),
+        **{name: columns[name] for name in ("median", "k", "common") if name in columns},
     )
 
 
-def _out_of_reach(study: Study, pairs: Pairs, smallest: Floats) -> Bools:
+def _notes(examined: Examined) -> dict[Note, Bools]:
+    columns, tested, plan = examined.columns, examined.tested, examined.plan
+    mean, above, below = np.sign(columns["diff_mean"]), columns["above"], columns["below"]
+    opposed = tested & (np.sign(columns["direction"]) * mean < 0)
+    on_ranks = plan.has(lambda test: test.on_ranks)
+    outvoted = 2 * np.where(mean > 0, below, above) > columns["units"]
+    return {
+        Note.TOO_FEW_UNITS: _out_of_reach(examined) & (above + below > 0),
+        Note.FAILURES_COUNTED: tested & columns["guarded"],
+        Note.RANKS_DISAGREE: opposed & on_ranks,
+        Note.FIRST_FOLD_DISAGREES: opposed & ~on_ranks,
+        Note.DATASETS_DISAGREE: tested & (plan.design == Design.SUITE) & (mean != 0) & outvoted,
+    }
+
+
+def _out_of_reach(examined: Examined) -> Bools:
     """Where a row would not be significant even if every pair had its smallest possible p."""
-    level = study.options.significance_level
-    if not (smallest * len(smallest) ** 2 >= level).any():
+    study, tested = examined.study, examined.tested
+    smallest = np.where(tested, examined.columns["smallest_p"], np.nan)
+    if not (smallest * len(smallest) ** 2 >= study.level).any():
         return np.zeros(len(smallest), dtype=bool)
-    return ~significant(families.adjusted(study, pairs, smallest), level) & ~np.isnan(smallest)
+    return tested & ~significant(families.adjusted(study, examined.pairs, smallest), study.level)
+
+
+def _with_published_p(frame: pd.DataFrame, examined: Examined, verdict: Ints) -> pd.DataFrame:
+    """Where only the floor keeps a row from being significant, its note gives the published p."""
+    study, columns = examined.study, examined.columns
+    if "published_p" not in columns:
+        return frame
+    floored = (columns["ratio"] > 0) & (columns["published_p"] < columns["p_value"])
+    if not floored.any():
+        return frame
+    p = np.where(floored, columns["published_p"], cautious_p(columns))
+    adjusted = families.adjusted(study, examined.pairs, p)
+    notes = frame["note"].to_numpy(copy=True)
+    for row in np.flatnonzero(floored & (verdict == 0) & significant(adjusted, study.level)):
+        notes[row] = (*notes[row], PublishedP(float(p[row]), float(adjusted[row])))
+    return frame.assign(note=notes)

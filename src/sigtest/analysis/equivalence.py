@@ -4,65 +4,54 @@ import numpy as np
 import pandas as pd
 
 from sigtest.analysis import families
-from sigtest.analysis.amounts import Amount, amounts
-from sigtest.analysis.catalogue import EQUIVALENCE_TESTS
-from sigtest.analysis.pairs import Chunk, Pairs, account_for_gaps, run
-from sigtest.analysis.plan import Auto, make_plan
+from sigtest.analysis.catalogue import CORRECTIONS, EQUIVALENCE
+from sigtest.analysis.engine import Batch, Columns, Request, examine
+from sigtest.analysis.pairs import Pairs
+from sigtest.analysis.records import Note
 from sigtest.analysis.study import Study
-from sigtest.analysis.text_columns import NO_VARIANCE, TOO_FEW_SHARED, UNCORRECTED, notes, texts
-from sigtest.stats.arrays import Floats
-from sigtest.stats.t_tests import half_width, standard_error, two_one_sided_tests
+from sigtest.options import Amount
+from sigtest.stats import student
+from sigtest.stats.differences import Differences
 from sigtest.stats.verdicts import significant
-
-AUTO = Auto("corrected_t", "t", "t")
 
 
 def equivalence(study: Study, pairs: Pairs, margin: Amount) -> pd.DataFrame:
-    plan, level = make_plan(study, EQUIVALENCE_TESTS, AUTO), study.options.significance_level
-    margins, part = amounts(study, "margin", margin), pairs.part
-    plan.refuse_unknown_ratio(part)
+    margins = study.amounts("margin", margin)
     families.check_correction(study, all_pairs=False)
 
-    def test(chunk: Chunk) -> dict[str, Floats]:
-        p = two_one_sided_tests(chunk.d, margins[chunk.part], chunk.context.ratio)
-        return {"p": p, "mean": chunk.d.mean, "std": chunk.d.std}
+    def measure(batch: Batch) -> Columns:
+        estimate, sides = batch.evidence.estimate, batch.evidence.sides
+        # The interval that lies inside the margin exactly where the unadjusted test is significant.
+        reach = student.half_width(estimate.difference, estimate.error, estimate.df, study.level)
+        return {
+            "p": student.two_one_sided_tests(estimate, margins[batch.evidence.pairs.part]),
+            "mean": estimate.difference,
+            "reach": np.abs(reach),
+            "n": sides.n if isinstance(sides, Differences) else estimate.growth.n,
+        }
 
-    found = run(plan, study.units, pairs, test)
-    n, mean, tested = found["units"], found["mean"], found["units"] > 1
-    account_for_gaps(study, pairs, tested, found)
-    p = np.where(tested, found["p"], np.nan)
+    examined = examine(study, pairs, Request(EQUIVALENCE, measure))
+    columns, tested = examined.columns, examined.tested
+    mean, reach, p = columns["mean"], columns["reach"], np.where(tested, columns["p"], np.nan)
     adjusted = families.adjusted(study, pairs, p)
-    equivalent = significant(adjusted, level)
-    # The interval that lies inside the margin exactly where the unadjusted test is significant.
-    reach = np.abs(half_width(mean, standard_error(found["std"], n, plan.ratio[part]), n, level))
-    apart = np.abs(mean) - reach > margins[part]
-    corrections = families.correction_phrases(study, families.family_sizes(study, pairs, p))
-    methods = [
-        f"{opening}; margin ±{width:g}; {correction}; level {level:g}; "
-        f"{abs(1 - 2 * level):.4g} interval"
-        for opening, width, correction in zip(plan.openings(), margins, corrections, strict=True)
-    ]
-    constant = tested & (found["std"] == 0)
-    columns = {
-        **pairs.labels(study),
+    equivalent, apart = (
+        significant(adjusted, study.level),
+        np.abs(mean) - reach > margins[pairs.part],
+    )
+    row = {
         "equivalent": pd.arrays.BooleanArray(equivalent, ~tested),
         "diff_mean": mean,
         "ci_low": mean - reach,
         "ci_high": mean + reach,
         "p_value": p,
         "p_adjusted": adjusted,
-        "n": n,
-        "dropped": found["dropped"],
-        "test": texts(plan.names, plan.choice[part]),
-        "method": texts(methods, part),
-        "note": notes(
-            {
-                TOO_FEW_SHARED: ~tested,
-                "the interval lies beyond the margin": apart,
-                "too little data to tell": tested & ~equivalent & ~apart & ~constant,
-                NO_VARIANCE: constant,
-                UNCORRECTED: tested & plan.uncorrected_folds()[part],
-            }
-        ),
+        "n": columns["n"],
+        "dropped": columns["dropped"],
     }
-    return study.frame(part, columns)
+    methods = examined.methods(
+        lambda _, **facts: {**facts, "correction": CORRECTIONS[study.options["correction"]]},
+        margin=margins[pairs.part],
+        family_size=families.sizes(study, pairs, tested),
+    )
+    undecided = tested & ~equivalent & ~apart & (columns["error"] > 0)
+    return examined.frame(row, methods, {Note.BEYOND_MARGIN: apart, Note.INCONCLUSIVE: undecided})

@@ -1,91 +1,126 @@
 """Everything that a report says, computed once, so that its tables, diagram and prose agree."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Collection, Hashable
 
 import numpy as np
 import pandas as pd
 
-from sigtest.analysis import tables
-from sigtest.analysis.catalogue import OMNIBUS_TESTS, PAIR_TESTS
+from sigtest.analysis import answers, families, scores
+from sigtest.analysis.best import best
+from sigtest.analysis.catalogue import OMNIBUS, PAIRS
+from sigtest.analysis.cells import each
 from sigtest.analysis.comparisons import compare
-from sigtest.analysis.dataset_tables import DatasetTable, dataset_tables
 from sigtest.analysis.omnibus import omnibus
-from sigtest.analysis.options import Options
-from sigtest.analysis.pairs import every_pair
-from sigtest.analysis.standings import Standing, standings
+from sigtest.analysis.pairs import against, every_pair
+from sigtest.analysis.parts import describe_parts
+from sigtest.analysis.per_dataset import per_dataset
+from sigtest.analysis.ranking import ranking
+from sigtest.analysis.records import Findings, Part
 from sigtest.analysis.study import Study
+from sigtest.data.design import Design
+from sigtest.data.experiment import read_experiment
 from sigtest.stats.arrays import Ints
-from sigtest.stats.corrections import CORRECTIONS
+
+OPTIONAL = ("suite", "omnibus", "best", "leaderboard", "datasets", "scores")
 
 
-@dataclass(frozen=True)
-class Section:
-    standing: Standing
-    baseline: Hashable
-    omnibus: dict[Hashable, Any]
-    coverage: pd.DataFrame
-    scores: pd.DataFrame  # a row for each unit and a column for each algorithm, in rank order
-    table: DatasetTable | None  # None where the part is a single dataset
-
-    @property
-    def has_omnibus(self) -> bool:
-        """With two algorithms it would only repeat the pair's test."""
-        return bool(self.omnibus["k"] > 2 and not np.isnan(self.omnibus["p_value"]))
-
-
-@dataclass(frozen=True)
-class Findings:
-    options: Options
-    sections: list[Section]
-    pairs: pd.DataFrame
-    pairs_part: Ints
-
-
-def findings(study: Study, baseline: Hashable | None) -> Findings:
-    named = None if baseline is None else study.aligned.code_of(baseline)
-    overall_test = study.options.test if study.options.test in list(OMNIBUS_TESTS) else None
-    if overall_test and overall_test not in PAIR_TESTS:
-        study = replace(study, test_is_default=True)
-    found = compare(study, every_pair(study), lenient=True)
-    if not found.tested.any():
-        found.plan.refuse_unknown_ratio(found.pairs.part)
-    ranked, aligned = standings(found), study.aligned
-    baselines = np.array([s.codes[0] if named is None else named for s in ranked])
-
+def findings(
+    study: Study,
+    baseline: Hashable | None = None,
+    focus: Hashable | None = None,
+    wanted: Collection[str] = OPTIONAL,
+) -> Findings:
+    """``wanted`` names the optional frames of ``Findings`` to compute."""
+    experiment, name = study.experiment, study.options["test"]
+    named = [study.code_of(label) for label in (baseline, focus) if label is not None]
+    paired = study.asking(test=PAIRS.meaning(name), interval=study.options["interval"] or "auto")
+    pairs = compare(paired, every_pair(study))
+    if pairs["significance"].isna().all():
+        answers.refuse_unknown_ratio(study, pairs)
+        answers.refuse_too_little(study, pairs)
+    answers.warn_of_gaps(study)
+    ranked, parts = ranking(paired, pairs), describe_parts(paired)
+    leaders = experiment.algorithms.get_indexer(ranked["algorithm"].iloc[experiment.lineup.first])
+    baselines = np.full(len(parts), named[0]) if named else leaders
     # The pairs' test carries over to the other analyses only as "t", which says that the runs are
     # independent. Wilcoxon's test across datasets is no reason to use it on their folds.
-    test, correction = "t" if found.plan.names == ["t"] else "auto", study.options.correction
-    options = replace(
-        study.options, test=test, correction=correction if correction in CORRECTIONS else "holm"
-    )
-    rest = replace(study, options=options, test_is_default=True, warned=True)
-    overall = omnibus(study if overall_test else rest, lenient=True).to_dict("records")
-    by_dataset: list[DatasetTable | None] = [None] * len(ranked)
-    if not study.units.on_folds.all():
-        by_dataset[:] = dataset_tables(rest, ranked, baselines, lenient=True)
+    independent = name == "t" and experiment.within is not Design.RUNS
+    rest = families.for_any_family(study).asking(test="t" if independent else "auto")
+    frames: dict[str, pd.DataFrame | None] = {}
+    if focus is not None:
+        frames["versus"] = compare(families.for_any_family(paired), against(study, named[-1]))
+    if "suite" in wanted:
+        frames["suite"] = _suite(paired, pairs)
+    if "omnibus" in wanted:
+        overall = name if name in OMNIBUS.tests else OMNIBUS.meaning(rest.options["test"])
+        frames["omnibus"] = omnibus(study.asking(test=overall))
+    if "best" in wanted:
+        frames["best"] = best(rest)
+    if "datasets" in wanted:
+        frames["datasets"] = _datasets(rest, baselines)
+    if "scores" in wanted:
+        frames["scores"] = _scores(study, parts)
+    labels = experiment.algorithms.take(baselines).tolist()
+    return Findings(parts, labels, focus, pairs, ranked, scores.coverage(study), **frames)
 
-    coverage, views = tables.coverage(study), {}
-    for on_folds in set(study.units.on_folds.tolist()):
-        pivoted = tables.pivot(study, "fold" if on_folds else "dataset")
-        views[on_folds] = (
-            pivoted,
-            aligned.column_part[slice(None) if on_folds else aligned.block_start],
+
+def _suite(study: Study, pairs: pd.DataFrame) -> pd.DataFrame | None:
+    """The answer about these very datasets, for parts with too few for a rank test."""
+    if study.experiment.within is Design.DATASETS or study.options["test"] != "auto":
+        return None
+    few = each(
+        pairs["method"], lambda method: method.design is Design.DATASETS and not method.on_ranks
+    )
+    if not few.any():
+        return None
+    rows = compare(study.asking(test="suite_t"), every_pair(study))
+    ready = np.array(study.experiment.shared_scale)
+    ready[np.setdiff1d(np.arange(len(ready)), pairs.index[few])] = False
+    rows = rows[ready[rows.index] & rows["significance"].notna().groupby(level=0).transform("any")]
+    return rows if len(rows) else None
+
+
+def _datasets(study: Study, baselines: Ints) -> pd.DataFrame:
+    """Across metrics, each dataset keeps its own scores and direction."""
+    whole = study.experiment
+    if not study.options["across_metrics"] or study.options["normalize"] is not None:
+        return per_dataset(study, baselines)
+    options = study.asking(across_metrics=False).options
+    apart = Study(read_experiment(whole.results, options), options)
+    labels, owner = whole.measured.labels, np.zeros(apart.experiment.parts, dtype=np.int64)
+    if labels:
+        theirs = pd.MultiIndex.from_arrays(
+            [apart.experiment.measured.labels[name] for name in labels]
         )
-    sections = []
-    for number, standing in enumerate(ranked):
-        pivoted, part = views[standing.part.on_folds]
-        scores = pivoted.iloc[slice(*np.searchsorted(part, [number, number + 1])), standing.codes]
-        first = aligned.first_entry[number]
-        sections.append(
-            Section(
-                standing=standing,
-                baseline=aligned.algorithms[baselines[number]],
-                omnibus=overall[number],
-                coverage=coverage.iloc[first : first + len(standing.codes)],
-                scores=scores,
-                table=None if standing.part.on_folds else by_dataset[number],
-            )
-        )
-    return Findings(study.options, sections, found.frame(), found.pairs.part)
+        owner = pd.MultiIndex.from_arrays(list(labels.values())).get_indexer(theirs)
+    rows = per_dataset(apart, baselines[owner])
+    scored = (
+        rows["mean"]
+        .notna()
+        .groupby([rows.index, rows["dataset"].array], observed=True)
+        .transform("any")
+    )
+    return rows[scored].set_axis(owner[rows.index[scored]]).sort_index(kind="stable")
+
+
+def _scores(study: Study, parts: list[Part]) -> pd.DataFrame:
+    experiment = study.experiment
+    several = np.array([part.datasets > 1 for part in parts])
+    means = scores.pivot(study, "dataset").to_numpy()
+    dataset, algorithm = np.nonzero(~np.isnan(means) & several[experiment.dataset_part, None])
+    columns = {
+        "dataset": experiment.datasets.take(dataset),
+        "algorithm": experiment.algorithms.take(algorithm),
+        "score": means[dataset, algorithm],
+    }
+    listed = [pd.DataFrame(columns, experiment.dataset_part[dataset])]
+    if not several.all() and experiment.within is not Design.ITEMS:
+        cells = scores.cells(study)
+        kept = [
+            name
+            for name in ("dataset", "repeat", "fold", "run", "algorithm", "score")
+            if name in cells
+        ]
+        listed.append(cells.loc[~several[cells.index], kept])
+    filled = [frame for frame in listed if len(frame)]
+    return pd.concat(filled or listed[:1]).sort_index(kind="stable")

@@ -1,153 +1,86 @@
-"""Which test each part gets, whether it fits the design, and how to say what was done."""
+"""Which test each row gets: the one that was named, if it fits, or the one that its design needs."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sigtest.analysis.catalogue import COUNTERPARTS, MANY_DATASETS, Context, Test, misfit
+from sigtest.analysis.catalogue import Menu
+from sigtest.analysis.kinds import Error, Test
+from sigtest.analysis.misfits import wrong_design
 from sigtest.analysis.study import Study
-from sigtest.errors import ResultsError
-from sigtest.phrases import counted
-from sigtest.stats.arrays import Bools, Floats, Ints, Tick
+from sigtest.data.design import Design
+from sigtest.data.shapes import Shapes
+from sigtest.errors import misfit
+from sigtest.stats.arrays import Bools, Ints
 
-PROGRESS_AFTER_SECONDS = 2.0
-
-
-class Auto(NamedTuple):
-    """What ``test="auto"`` means for each design."""
-
-    folds: str
-    few_datasets: str
-    many_datasets: str
+LARGEST_SUITE = 9  # with more datasets, a verdict about datasets like them is within reach
 
 
 @dataclass(frozen=True)
 class Plan:
-    study: Study
-    names: list[str]
-    tests: list[Test]
-    choice: Ints  # each part's place in those lists
-    ratio: Floats  # 0 for a test that is not corrected; NaN where it is unknown
+    """For each row, which is a pair or a whole part."""
+
+    menu: Menu
+    automatic: bool
+    choice: Ints  # the test's place in the menu
+    design: Ints
+    dataset: Ints  # the lone one, else −1
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.menu.tests)
+
+    def test(self, choice: int) -> Test:
+        return self.menu.tests[self.names[choice]]
 
     def has(self, trait: Callable[[Test], bool]) -> Bools:
-        return np.array([trait(test) for test in self.tests])[self.choice]
+        return np.array([trait(test) for test in self.menu.tests.values()])[self.choice]
 
-    def uncorrected_folds(self) -> Bools:
-        return self.study.units.on_folds & ~self.has(lambda t: t.corrected or t.five_by_two)
+    def error(self, choice: int) -> Error:
+        """Every automatic test takes the floor, also where it does not yet bind."""
+        error = self.test(choice).error
+        return Error.OWN if self.automatic and error is Error.CORRECTED else error
 
-    def context(self, part: Ints, tick: Tick = lambda _: None) -> Context:
-        options = self.study.options
-        return Context(self.ratio[part], options.draws, options.seed, tick, options.tie_correction)
+    def switching(self, rows: Bools, name: str) -> "Plan":
+        """With another test for these rows, unless the user has named one."""
+        if not self.automatic:
+            return self
+        return replace(self, choice=np.where(rows, self.names.index(name), self.choice))
 
-    def lacks_ratio(self) -> Bools:
-        """The parts that could be tested if their ratio were known."""
-        lacking: Bools = np.isnan(self.ratio) & (self.study.units.size > 1)
-        return lacking
-
-    def refuse_unknown_ratio(self, parts: Ints) -> None:
-        unknown = self.lacks_ratio()
-        if unknown[parts].any():
-            raise self._unknown_ratio(int(parts[np.argmax(unknown[parts])]))
-
-    def _unknown_ratio(self, part: int) -> ResultsError:
-        study = self.study
-        folds, runs = study.design.folds[part], study.units.size[part]
-        found = (
-            f"{runs} folds and no repeat column, which could be repeated cross-validation, "
-            "resamples or seeds"
-            if folds > 1
-            else f"{runs} repeats and no folds"
-        )
-        omnibus = " (rm_anova for the omnibus test)" if self.tests[0].omnibus else ""
-        return ResultsError(
-            f"The test/train ratio is unknown{study.where(part)}: there are {found}. A wrong guess "
-            "finds differences that are not there. Name the column of repeats with repeat=, give "
-            f'the sizes of one round with n_train= and n_test=, or use test="t"{omnibus} if the '
-            "runs are independent."
-        )
-
-    def openings(self) -> list[str]:
-        """For each part, the start of its method phrase: the test, the unit and any ratio."""
-        on_folds = self.study.units.on_folds.tolist()
-        facts = list(
-            zip(self.choice.tolist(), on_folds, map(str, self.ratio.tolist()), strict=True)
-        )
-        phrases = {fact: self._opening(*fact) for fact in set(facts)}
-        return [phrases[fact] for fact in facts]
-
-    def _opening(self, choice: int, on_folds: bool, ratio: str) -> str:
-        test, options = self.tests[choice], self.study.options
-        phrase = f"{test.title[0].upper()}{test.title[1:]} on "
-        phrase += "folds" if on_folds else "dataset means"
-        if test.corrected:
-            phrase += f", test/train ratio {'unknown' if ratio == 'nan' else f'{float(ratio):.4g}'}"
-        if test.corrects_ties:
-            phrase += ", tie-corrected" if options.tie_correction else ", no tie correction"
-        if test.random:
-            exact = "exact or " if test.pair else ""
-            phrase += f", {exact}{options.draws:,} draws with seed {options.seed}"
-        return phrase
-
-    @contextmanager
-    def progress(self, rows: int) -> Iterator[Tick]:
-        """A bar that shows itself only once Monte Carlo work has run for a while."""
-        if not self.has(lambda test: test.random).any():
-            yield lambda _: None
-            return
-        from tqdm import tqdm
-
-        shape = "Sampling: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-        with tqdm(total=rows, delay=PROGRESS_AFTER_SECONDS, leave=False, bar_format=shape) as bar:
-            yield lambda done: bar.update(min(done, rows - bar.n))
+    @property
+    def across(self) -> Bools:
+        """The rows that average over datasets."""
+        return self.dataset < 0
 
 
-def make_plan(study: Study, tests: Mapping[str, Test], auto: Auto) -> Plan:
-    """Give each part its test, or refuse one that does not fit."""
-    name, units = requested_test(study, tests), study.units
+def make_plan(study: Study, menu: Menu, part: Ints, shapes: Shapes, many: Bools) -> Plan:
+    """``many``: the rows that have enough datasets for a rank test."""
+    name, within, names = study.options["test"], study.experiment.within, list(menu.tests)
+    if name != "auto" and name not in names:
+        raise misfit("test", name, "is not a test of this method", ["auto", *names])
+    lone = (shapes.lone >= 0) & (within is not Design.DATASETS)
     if name == "auto":
-        names = list(auto)
-        choice = (units.datasets > 1).astype(np.int64) + (units.datasets >= MANY_DATASETS)
+        suite = shapes.replicated & (shapes.datasets <= LARGEST_SUITE)
+        suite &= within in (Design.RUNS, Design.ITEMS)
     else:
-        names, choice = [name], np.zeros(len(units.datasets), dtype=np.int64)
-        _refuse_misfit(study, tests, name)
-    chosen = [tests[name] for name in names]
-    corrected = np.array([test.corrected for test in chosen])[choice]
-    sized = study.options.n_train is not None or study.options.n_test is not None
-    ratio = np.where(corrected, study.design.ratio if sized or corrected.any() else 0.0, 0.0)
-    return Plan(study, names, chosen, choice, ratio)
-
-
-def requested_test(study: Study, tests: Mapping[str, Test]) -> str:
-    name = study.options.test
-    if name == "auto" or (isinstance(name, str) and name in tests):
-        return name
-    if not study.test_is_default:
-        raise misfit("test", name, "is not a test of this method", ["auto", *tests])
-    return next((other for other in COUNTERPARTS.get(name, ()) if other in tests), "auto")
-
-
-def _refuse_misfit(study: Study, tests: Mapping[str, Test], name: str) -> None:
-    test, units = tests[name], study.units
-    if (test.corrected or test.five_by_two) and not units.on_folds.all():
-        part = int(np.argmin(units.on_folds))
-        why = (
-            f"compares the folds of one dataset, but there are {units.datasets[part]} datasets"
-            f'{study.where(part)}, whose folds are never pooled. Add by="dataset", or choose a '
-            "test across datasets"
-        )
-        fitting = [n for n, other in tests.items() if not (other.corrected or other.five_by_two)]
-        raise misfit("test", name, why, ["auto", *fitting])
-    if test.five_by_two:
-        folds, repeats, _ = study.design
-        fits = (folds == 2) & (repeats == 5) & (units.size == 10)
+        suite = np.full(len(part), Design.SUITE in menu.tests[name].designs)
+        suite &= within is not Design.DATASETS
+    design = np.where(lone, within, np.where(suite, Design.SUITE, Design.DATASETS))
+    dataset = np.where(lone, shapes.lone, -1)
+    if name != "auto":
+        fits = np.array([kind in menu.tests[name].designs for kind in Design])[design]
         if not fits.all():
-            part = int(np.argmin(fits))
-            why = (
-                f"needs all 5 repeats of 2 folds, but the design{study.where(part)} is "
-                f"{counted(repeats[part], 'repeat')} of {counted(folds[part], 'fold')}"
-            )
-            fitting = [n for n, other in tests.items() if not other.five_by_two]
-            raise misfit("test", name, why, ["auto", *fitting])
+            row = int(fits.argmin())
+            raise wrong_design(study, menu, Design(design[row]), part[row], shapes.datasets[row])
+        return Plan(menu, False, np.full(len(part), names.index(name)), design, dataset)
+    by_design = {
+        Design.DATASETS: menu.few_datasets,
+        Design.SUITE: menu.suite,
+        Design.FOLDS: menu.folds,
+        Design.RUNS: menu.runs,
+        Design.ITEMS: menu.items,
+    }
+    choice = np.array([names.index(by_design[kind]) for kind in Design])[design]
+    plan = Plan(menu, True, choice, design, dataset)
+    return plan.switching(many & (design == Design.DATASETS), menu.many_datasets)

@@ -3,65 +3,78 @@
 import numpy as np
 import pandas as pd
 
-from sigtest.analysis.amounts import Amount, amounts
-from sigtest.analysis.catalogue import POWER_TESTS
-from sigtest.analysis.comparisons import AUTO
-from sigtest.analysis.pairs import Pairs, account_for_gaps, run
-from sigtest.analysis.plan import make_plan
+from sigtest.analysis.catalogue import POWER
+from sigtest.analysis.engine import Batch, Columns, Request, examine
+from sigtest.analysis.kinds import MeanTest
+from sigtest.analysis.pairs import Pairs
+from sigtest.analysis.records import Note
 from sigtest.analysis.study import Study
-from sigtest.analysis.text_columns import (
-    NO_VARIANCE,
-    TOO_FEW_SHARED,
-    TOO_FEW_UNITS,
-    UNCORRECTED,
-    notes,
-    texts,
-)
-from sigtest.errors import ResultsError
+from sigtest.errors import Keyword, ResultsError
+from sigtest.options import Amount
 from sigtest.stats.arguments import is_number
-from sigtest.stats.power import WILCOXON_EFFICIENCY, detectable_effect, units_needed
+from sigtest.stats.arrays import Floats
+from sigtest.stats.differences import Differences
+from sigtest.stats.median import walsh_median
+from sigtest.stats.power import detectable_difference, size_needed
+from sigtest.stats.rank_power import rank_power
 
 
 def power(study: Study, pairs: Pairs, difference: Amount | None, target: float) -> pd.DataFrame:
-    plan, level = make_plan(study, POWER_TESTS, AUTO), study.options.significance_level
+    level = study.level
     if not (is_number(target) and level < target < 1):
-        raise ResultsError(f"power= must lie between the level and 1, such as 0.8, not {target!r}.")
-    part = pairs.part
-    plan.refuse_unknown_ratio(part)
-    found = run(plan, study.units, pairs, lambda chunk: {"mean": chunk.d.mean, "std": chunk.d.std})
-    n, std, tested = found["units"], found["std"], found["units"] > 1
-    wanted = found["mean"] if difference is None else amounts(study, "difference", difference)[part]
-    account_for_gaps(study, pairs, tested, found)
+        raise ResultsError(
+            Keyword("power"), f" must lie between the level and 1, such as 0.8, not {target!r}."
+        )
+    planned = None if difference is None else study.amounts("difference", difference)
 
-    on_ranks, ratio = plan.has(lambda test: test.on_ranks)[part], plan.ratio[part]
-    efficiency = np.where(on_ranks, WILCOXON_EFFICIENCY, 1.0)
-    # n differences of one sign give Wilcoxon's smallest p, 2^(1 − n).
-    fewest = np.where(on_ranks, np.floor(1 - np.log2(level)) + 1, 2)
-    detectable, needed = np.full((2, len(part)), np.nan)
-    rows = np.flatnonzero(tested & (std > 0))
-    effect = detectable_effect(n[rows] * efficiency[rows], ratio[rows], level, target)
-    detectable[rows] = np.where(n[rows] < fewest[rows], np.inf, effect * std[rows])
-    effect = np.abs(wanted[rows]) / std[rows]
-    units = units_needed(effect, ratio[rows], efficiency[rows], level, target)
-    needed[rows] = np.maximum(units, fewest[rows])
+    def measure(batch: Batch) -> Columns:
+        estimate = batch.evidence.estimate
+        wanted = None if planned is None else planned[batch.evidence.pairs.part]
+        if isinstance(batch.test, MeanTest):
+            wanted = estimate.difference if wanted is None else wanted
+            detectable = detectable_difference(estimate, level, target)
+            needed = size_needed(estimate, wanted, level, target)
+        else:
+            wanted, detectable, needed = _from_ranks(
+                batch.evidence.differences, wanted, level, target
+            )
+        varies = estimate.error > 0
+        return {
+            "n": estimate.growth.n.astype(np.int64),
+            "detectable": np.where(varies, detectable, np.nan),
+            "difference": wanted,
+            "n_needed": np.where(varies, needed, np.nan),
+            "lasting": estimate.growth.lasting,
+        }
 
-    endless = np.isinf(needed)
-    columns = {
-        **pairs.labels(study),
-        "n": n,
-        "detectable": detectable,
-        "difference": wanted,
-        "n_needed": needed,
-        "test": texts(plan.names, plan.choice[part]),
-        "note": notes(
-            {
-                TOO_FEW_SHARED: ~tested,
-                NO_VARIANCE: tested & (std == 0),
-                TOO_FEW_UNITS: np.isinf(detectable),
-                "no number of repeats would do: it takes more data": endless & (ratio > 0),
-                "no number of units detects so small a difference": endless & (ratio == 0),
-                UNCORRECTED: tested & plan.uncorrected_folds()[part],
-            }
+    examined = examine(
+        study,
+        pairs,
+        Request(
+            POWER, measure, rescales=lambda test: planned is None and isinstance(test, MeanTest)
         ),
-    }
-    return study.frame(part, columns)
+    )
+    columns = examined.columns
+    endless = np.isinf(columns["n_needed"])
+    capped = endless & (columns["lasting"] > 0) & (columns["difference"] != 0)
+    folds = columns["ratio"] > 0
+    return examined.frame(
+        {name: columns[name] for name in ("n", "detectable", "difference", "n_needed")},
+        examined.methods(lambda _: {"power": target}),
+        {
+            Note.TOO_FEW_UNITS: np.isinf(columns["detectable"]),
+            Note.REPEATS_CANNOT_HELP: capped & folds,
+            Note.TOO_SMALL_TO_DETECT: endless & ~(capped & folds),
+        },
+    )
+
+
+def _from_ranks(d: Differences, wanted: Floats | None, level: float, target: float) -> Floats:
+    """The difference planned for, the detectable one, and the units needed."""
+    plans = np.full((3, len(d.n)), np.nan)
+    for row in np.flatnonzero(d.n > 1):
+        values = d.values[row] if d.present is None else d.values[row, d.present[row]]
+        centre = None if wanted is None else float(wanted[row])
+        shown = walsh_median(np.sort(values)) if centre is None else centre
+        plans[:, row] = shown, *rank_power(values, centre, level, target)
+    return plans

@@ -42,6 +42,7 @@ class PublishedP(NamedTuple):
     """The note of a guarded TIE that the published test would call significant."""
 
     p_value: float
+    p_adjusted: float
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pandera.pandas as pa
 
-from sigtest.stats.arrays import Bools, Ints
+from sigtest.stats.arrays import Bools, Floats, Ints
 
 VERDICTS = pd.CategoricalDtype(["LOSS", "TIE", "WIN"], ordered=True)
 
@@ -23,6 +23,7 @@ PAIRS_SCHEMA = pa.DataFrameSchema(
         "y": pa.Column(),
         "significance": pa.Column(checks=pa.Check.isin(list(VERDICTS.categories)), nullable=True),
         **{name: _number() for name in ("diff_mean", "ci_low", "ci_high")},
+        "diff_median": pa.Column(np.float64, nullable=True, required=False),
         **{name: _number(pa.Check.in_range(0, 1)) for name in ("p_value", "p_adjusted")},
         **{name: _count() for name in ("n", "wins", "ties", "losses")},
         **{name: _number() for name in ("effect_size", "x_mean", "y_mean")},
@@ -44,3 +45,9 @@ COLUMNS = list(PAIRS_SCHEMA.columns)
 def as_verdicts(verdict: Ints, tested: Bools) -> pd.Categorical:
     codes = np.where(tested, verdict + 1, -1)
     return pd.Categorical.from_codes(codes, dtype=VERDICTS, validate=False)
+
+
+def verdict_signs(rows: pd.DataFrame) -> Floats:
+    """1 for a WIN, 0 for a TIE, −1 for a LOSS, and NaN for no verdict."""
+    codes = rows["significance"].cat.codes.to_numpy()
+    return np.where(codes < 0, np.nan, codes - 1.0)

@@ -1,220 +1,189 @@
-"""Scores laid out once, by key, as algorithms × observed (part, dataset, repeat, fold) columns."""
+"""Scores laid out once, by key, as a table of algorithms × the keys that occur."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sigtest.data import collisions
-from sigtest.data.columns import KEYS
-from sigtest.data.labels import Labels, combine, encode, examples_of
-from sigtest.data.results import Results, column_at
-from sigtest.data.schema import empty_labels
-from sigtest.errors import ResultsError
-from sigtest.phrases import listing, shown, suggestion
+from sigtest.data.labels import Labels, combine, examples_of
+from sigtest.data.limits import check_cells
+from sigtest.data.rows import KEY_ORDER, Rows
 from sigtest.stats.arrays import Bools, Floats, Ints, starts_of
+from sigtest.stats.noise import noise_of
 
-MOST_CELLS = 200_000_000
 
-Splits: TypeAlias = tuple[tuple[Hashable, int], ...]
-"""The name and position of each column that splits the analysis into parts."""
+@dataclass(frozen=True)
+class Lineup:
+    """Each algorithm of each part, in order."""
+
+    part: Ints
+    algorithm: Ints
+    sizes: Ints  # of each part
+    algorithms: int  # over all parts
+
+    @cached_property
+    def first(self) -> Ints:
+        return starts_of(self.sizes)
+
+    @cached_property
+    def position(self) -> Ints:
+        """Within the part."""
+        return np.arange(len(self.part)) - self.first[self.part]
+
+    @cached_property
+    def _keys(self) -> Ints:
+        return np.append(self.part * self.algorithms + self.algorithm, np.iinfo(np.int64).max)
+
+    def place(self, part: Ints, algorithm: Ints) -> Ints:
+        """Where these stand in the lineup; −1 where the part lacks the algorithm."""
+        wanted = part * self.algorithms + algorithm
+        if len(self.part) == len(self.sizes) * self.algorithms:
+            return wanted
+        places = self._keys.searchsorted(wanted)
+        return np.where(self._keys[places] == wanted, places, -1)
 
 
 @dataclass(frozen=True)
 class Aligned:
     """Columns run in key order, so each part, and each dataset within it, is one stretch.
 
-    An *entry* is one algorithm in one part. Its *slot* is its row: parts reuse the rows, so that
-    parts with different algorithms cost nothing extra. A *block* is one dataset in one part.
+    An algorithm's *slot* is its row. Parts reuse the rows, so that those with different algorithms
+    cost nothing extra, and the last row is empty, for an algorithm that a part lacks. Datasets are
+    numbered through all the parts.
     """
 
-    results: Results
-    parts: "dict[Hashable, pd.Index[Any]]"  # each part's label, for each splitting column
-    algorithm_labels: Labels
-    entry_part: Ints
-    entry_algorithm: Ints
-    entrants: Ints  # the number of entries in each part
+    rows: Rows
+    precision: float
+    lineup: Lineup
     column_part: Ints
     column_keys: dict[str, Labels]
-    block_start: Ints
-    listed: Bools  # the cells that have a row, with a score or without
-    cells: Ints
-    rows: Ints | slice  # of the frame, one for each of the cells
+    dataset_start: Ints
+    used: Ints | slice  # the rows that are in the table
+    row_place: Ints  # where each of those stands in the lineup
+    row_column: Ints
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return int(self.lineup.sizes.max()) + 1, len(self.column_part)
+
+    @cached_property
+    def cells(self) -> Ints:
+        """Each row's place in the flat table."""
+        height, width = self.shape
+        check_cells((height - 1) * width, f"A table of {height - 1:,} algorithms × {width:,} keys")
+        cells = (self.lineup.position * width).take(self.row_place)
+        cells += self.row_column
+        return cells
 
     def spread(self, values: Floats) -> Floats:
-        """A column of the frame in this layout, with NaN in the cells that have no row."""
-        table = np.full(self.listed.shape, np.nan)
-        table.ravel()[self.cells] = values[self.rows]
+        """A value for each row in this layout, with NaN in the cells that have no row."""
+        cells, table = self.cells, np.full(self.shape, np.nan)
+        table.ravel()[cells] = values[self.used]
+        return table
+
+    def by_dataset(self, values: Any) -> Any:
+        """``slots × datasets``, from a value that the rows of each such cell share; else 0."""
+        table = np.zeros((self.shape[0], len(self.dataset_start)), dtype=values.dtype)
+        dataset = np.repeat(np.arange(len(self.dataset_start)), self.dataset_width)
+        table[self.lineup.position[self.row_place], dataset[self.row_column]] = values[self.used]
         return table
 
     @cached_property
-    def algorithms(self) -> "pd.Index[Any]":
-        return self.algorithm_labels.of(slice(None))
+    def scores(self) -> Floats:
+        return self.spread(self.rows.scores)
 
     @cached_property
-    def scores(self) -> Floats:
-        return self.spread(self.results.scores)
+    def noise(self) -> Floats:
+        if self.rows.noise is None:
+            return noise_of(self.scores, self.precision)
+        return self.spread(self.rows.noise)
 
     @cached_property
     def scored(self) -> Bools:
         return ~np.isnan(self.scores)
 
     @cached_property
-    def filled(self) -> Floats:
-        return np.where(self.scored, self.scores, 0.0)
+    def listed(self) -> Bools:
+        """The cells that have a row, with a score or without."""
+        cells, table = self.cells, np.zeros(self.shape, dtype=bool)
+        table.ravel()[cells] = True
+        return table
 
     @cached_property
-    def first_entry(self) -> Ints:
-        return starts_of(self.entrants)
+    def whole(self) -> bool:
+        """Whether every slot has every score."""
+        return bool(self.scored[:-1].all())
 
     @cached_property
-    def entry_slot(self) -> Ints:
-        return np.arange(len(self.entry_part)) - self.first_entry[self.entry_part]
+    def dataset_width(self) -> Ints:
+        return np.diff(self.dataset_start, append=len(self.column_part))
 
     @cached_property
-    def part_start(self) -> Ints:
-        return np.searchsorted(self.column_part, np.arange(len(self.entrants)))
+    def dataset_part(self) -> Ints:
+        return self.column_part[self.dataset_start]
 
-    @cached_property
-    def part_width(self) -> Ints:
-        return np.bincount(self.column_part)
-
-    @cached_property
-    def block_width(self) -> Ints:
-        width: Ints = np.append(self.block_start[1:], len(self.column_part)) - self.block_start
-        return width
-
-    def tally(self, cells: Bools) -> Ints:
-        """How many of these cells each slot has in each part."""
-        return np.add.reduceat(cells, self.part_start, axis=1, dtype=np.int64)
-
-    def slots_of(self, algorithms: Ints | int) -> Ints:
-        """The slot of an algorithm, or of one for each part, in each part; −1 where it has none."""
-        wanted = np.broadcast_to(algorithms, self.entrants.shape)
-        found = self.entry_algorithm == wanted[self.entry_part]
-        slots = np.full(len(self.entrants), -1)
-        slots[self.entry_part[found]] = self.entry_slot[found]
-        return slots
-
-    def code_of(self, algorithm: Hashable) -> int:
-        known = self.algorithms.tolist()
-        if algorithm not in known:
-            raise ResultsError(
-                f"There is no algorithm {shown(algorithm)}.{suggestion(algorithm, known)} "
-                f"The algorithms are {listing(known, 12)}."
-            )
-        return known.index(algorithm)
+    def slot_of(self, part: Ints, algorithm: Ints) -> Ints:
+        places = self.lineup.place(part, algorithm)
+        return np.where(places < 0, -1, places - self.lineup.first[part])
 
     def labels_at(self, role: str, columns: Ints) -> "pd.Index[Any]":
-        """The dataset, repeat or fold of some columns. A frame with no dataset column has "all"."""
+        """The dataset, fold or item of some columns. A frame with no dataset column has "all"."""
         if role not in self.column_keys:
             return pd.Index(["all"]).repeat(len(columns))
         labels = self.column_keys[role]
         return labels.of(labels.codes[columns])
 
-
-def align(results: Results, splits: Splits) -> Aligned:
-    """Pair the scores by key, refusing keys that repeat and names that were typed two ways."""
-    roles = results.roles
-    labels, rows = _placed(results, _with_splits(results, splits))
-    algorithm = labels[roles["algorithm"]]
-    size = len(algorithm.codes)
-    if not size:
-        raise ResultsError("Every run failed or lacks its labels, so there is nothing to compare.")
-    collisions.refuse_lookalikes(results, labels, results.scores[rows])
-
-    splitting = [position for _, position in splits]
-    keys = list(dict.fromkeys(splitting + [roles[key] for key in KEYS if key in roles]))
-    column, width = combine([(labels[i].codes, labels[i].size) for i in keys], size)
-    examples = examples_of(column, width)
-    by_column = {i: labels[i]._replace(codes=labels[i].codes[examples]) for i in keys}
-    opens_part = _changes([by_column[i] for i in splitting], width)
-    datasets = [by_column[roles["dataset"]]] if "dataset" in roles else []
-    column_part = np.cumsum(opens_part) - 1
-
-    count = int(column_part[-1]) + 1
-    if count == 1:
-        entry_algorithm: Ints = np.arange(algorithm.size)
-        entry_part, slot = np.zeros_like(entry_algorithm), algorithm.codes
-    else:
-        part = column_part[column]
-        entry, entries = combine([(part, count), (algorithm.codes, algorithm.size)], size)
-        examples = examples_of(entry, entries)
-        entry_part, entry_algorithm = part[examples], algorithm.codes[examples]
-        slot = entry - starts_of(np.bincount(entry_part))[part]
-    entrants = np.bincount(entry_part)
-
-    height = int(entrants.max())
-    if height * width > MOST_CELLS:
-        raise ResultsError(
-            f"{height:,} algorithms × {width:,} distinct keys make {height * width:,} cells, over "
-            f"the limit of {MOST_CELLS:,}. Check that the algorithms share their dataset and fold "
-            "labels, or analyse fewer at a time."
+    def of_algorithms(self, algorithms: list[int]) -> "Aligned":
+        """The same columns, with the rows of only these algorithms."""
+        lineup = self.lineup
+        kept = np.isin(lineup.algorithm, algorithms)
+        sizes = np.bincount(lineup.part[kept], minlength=len(lineup.sizes))
+        used = np.flatnonzero(kept[self.row_place])
+        return replace(
+            self,
+            lineup=Lineup(lineup.part[kept], lineup.algorithm[kept], sizes, lineup.algorithms),
+            used=used,
+            row_place=(np.cumsum(kept) - 1)[self.row_place[used]],
+            row_column=self.row_column[used],
         )
-    cells = np.multiply(slot, width, dtype=np.int64)
-    cells += column
-    listed = np.zeros((height, width), dtype=bool)
-    listed.ravel()[cells] = True
-    if np.count_nonzero(listed) < size:
-        raise collisions.duplicate_keys(results, list(labels), cells, rows)
 
+
+def align(rows: Rows, precision: float) -> Aligned:
+    """Takes time and memory for the rows alone: each table is laid out when it is first used."""
+    column, width = rows.numbered(*KEY_ORDER)
+    examples = examples_of(column, width)
+    keys = {role: rows.keys[role] for role in KEY_ORDER if role in rows.keys}
+    keys = {role: labels._replace(codes=labels.codes[examples]) for role, labels in keys.items()}
+    opens_part = opens([labels.codes[examples] for labels in rows.parts.values()], width)
+    opens_dataset = opens([keys["dataset"].codes] if "dataset" in keys else [], width)
+    column_part, algorithm = np.cumsum(opens_part) - 1, rows.keys["algorithm"]
+    if count := int(column_part[-1]):
+        part = column_part[column]
+        place, places = combine([(part, count + 1), (algorithm.codes, algorithm.size)], len(part))
+        examples = examples_of(place, places)
+        parts, algorithms = part[examples], algorithm.codes[examples]
+    else:
+        place, algorithms = algorithm.codes, np.arange(algorithm.size)
+        parts = np.zeros_like(algorithms)
     return Aligned(
-        results=results,
-        parts={name: by_column[i].of(by_column[i].codes[opens_part]) for name, i in splits},
-        algorithm_labels=algorithm,
-        entry_part=entry_part,
-        entry_algorithm=entry_algorithm,
-        entrants=entrants,
-        column_part=column_part,
-        column_keys={key: by_column[roles[key]] for key in KEYS if key in roles},
-        block_start=np.flatnonzero(opens_part | _changes(datasets, width)),
-        listed=listed,
-        cells=cells,
         rows=rows,
+        precision=precision,
+        lineup=Lineup(parts, algorithms, np.bincount(parts), algorithm.size),
+        column_part=column_part,
+        column_keys=keys,
+        dataset_start=np.flatnonzero(opens_part | opens_dataset),
+        used=slice(None),
+        row_place=place,
+        row_column=column,
     )
 
 
-def _changes(keys: list[Labels], width: int) -> Bools:
-    opens = np.zeros(width, dtype=bool)
-    opens[0] = True
-    for key in keys:
-        opens[1:] |= key.codes[1:] != key.codes[:-1]
-    return opens
-
-
-def _with_splits(results: Results, splits: Splits) -> dict[int, Labels]:
-    labels = dict(results.labels)
-    for name, position in splits:
-        if position not in labels:
-            labels[position] = encode(column_at(results.frame, results.names, position))
-            empty = (labels[position].codes < 0) & ~np.isnan(results.scores)
-            if empty.any():
-                raise ResultsError(empty_labels(name, results.frame.index[empty]))
-    return labels
-
-
-def _placed(results: Results, labels: dict[int, Labels]) -> tuple[dict[int, Labels], Ints | slice]:
-    """The rows that have a place, and their labels. Only a failed run can lack a label.
-
-    One that lacks just its metric has failed for every metric of its dataset, or of the frame.
-    """
-    if all(column.codes.min() >= 0 for column in labels.values()):
-        return labels, slice(None)
-    codes = pd.DataFrame({position: column.codes for position, column in labels.items()})
-    placed = codes[(codes >= 0).all(axis=1)].reset_index()
-    if (metric := results.roles.get("metric")) is not None:
-        others = codes.drop(columns=[metric])
-        failed = others[(others >= 0).all(axis=1) & (codes[metric] < 0)].reset_index()
-        within = {results.roles.get(role) for role in ("algorithm", "repeat", "fold", "metric")}
-        scope = [position for position in labels if position not in within]
-        metrics = placed[[*scope, metric]].drop_duplicates()
-        known = [failed.merge(metrics, on=scope)] if scope else []
-        unknown = failed[~failed["index"].isin(known[0]["index"])] if scope else failed
-        everywhere = unknown.merge(metrics[[metric]].drop_duplicates(), how="cross")
-        both = pd.concat([placed, *known, everywhere], ignore_index=True)
-        placed = both[(both.index < len(placed)) | ~both.duplicated(list(labels))]
-    kept = {i: column._replace(codes=placed[i].to_numpy()) for i, column in labels.items()}
-    return kept, placed["index"].to_numpy()
+def opens(keys: list[Ints], width: int) -> Bools:
+    """Where any of some sorted keys changes."""
+    changes = np.zeros(width, dtype=bool)
+    changes[0] = True
+    for codes in keys:
+        changes[1:] |= codes[1:] != codes[:-1]
+    return changes

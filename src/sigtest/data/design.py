@@ -3,6 +3,13 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
+from sigtest.data.labels import Labels, combine
+from sigtest.data.rows import Rows
+from sigtest.errors import Keyword, ResultsError
+from sigtest.stats.arrays import Ints
+
 
 class Design(IntEnum):
     """What the evidence consists of, and so what a verdict is about."""
@@ -23,3 +30,65 @@ class Preparation(NamedTuple):
     filled: int = 0  # runs that took the fallback's score, or the worst
     across_metrics: bool = False
     normalized: str | None = None  # "relative", "minmax" or "anchors"
+
+
+PAIRED_BY = {
+    Design.DATASETS: ("dataset",),
+    Design.FOLDS: ("dataset", "repeat", "fold"),
+    Design.RUNS: ("dataset",),
+    Design.ITEMS: ("dataset", "cluster", "item"),
+}
+"""The keys that mean the same for every algorithm, by the design of one dataset."""
+
+
+def read_design(rows: Rows, *, sized: bool) -> tuple[Rows, Design]:
+    """The design within each dataset, and the rows with the keys that it has.
+
+    ``sized``: the sizes of the training and test sets are known.
+    """
+    idle = set(rows.splitting) - {"dataset", "repeat"}
+    if rows.keys.keys() & {"run", "item"}:
+        idle |= {role for role in ("run", "fold") if _is_constant(rows.keys.get(role))}
+    keys = rows.keys.keys() - idle
+    if keys <= {"algorithm", "dataset", "cluster"}:
+        return rows, Design.DATASETS
+    rows = rows.with_keys(**dict.fromkeys(idle))
+    if {"item", "fold"} <= keys:
+        raise ResultsError(
+            "There are both items and folds. Items of different folds were scored by models that "
+            "share training data, so they are not independent. Average the items of each fold "
+            "first; or, if one model scored them all, leave the folds out with ",
+            Keyword("fold", None),
+            ".",
+        )
+    if "item" in keys:
+        return rows, Design.ITEMS
+    if "run" not in keys:
+        return rows, Design.FOLDS
+    if "fold" in keys or sized:
+        return rows.with_keys(run=None, repeat=_runs_as_repeats(rows)), Design.FOLDS
+    return rows, Design.RUNS
+
+
+def replicate_of(rows: Rows, design: Design) -> str:
+    """What a dataset holds several of, in the user's word."""
+    if design is Design.FOLDS:
+        return "fold" if "fold" in rows.keys else "repeat"
+    return {Design.RUNS: "run", Design.ITEMS: "item"}.get(design, "")
+
+
+def _is_constant(labels: Labels | None) -> bool:
+    return labels is not None and bool((labels.codes == labels.codes[0]).all())
+
+
+def _runs_as_repeats(rows: Rows) -> Labels:
+    if "repeat" not in rows.keys:
+        return rows.keys["run"]
+    both = [(rows.keys[role].codes, rows.keys[role].size) for role in ("run", "repeat")]
+    return counters(combine(both, len(rows.scores))[0])
+
+
+def counters(codes: Ints) -> Labels:
+    """Labels that are their own codes."""
+    numbers = np.arange(codes.max() + 1)
+    return Labels(codes, numbers, numbers, [])

@@ -2,9 +2,15 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from typing import Any
 
-from sigtest.data.labels import Labels
+import pandas as pd
+
+from sigtest.data.labels import Labels, combine, examples_of
+from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools, Floats, Ints
+
+KEY_ORDER = ("dataset", "cluster", "item", "run", "repeat", "fold")
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,8 @@ class Rows:
     scores: Floats  # NaN for a failed run
     sizes: dict[str, Floats]  # n_train and n_test, where they are columns
     origin: Ints  # each row's position in ``Results.frame``
+    noise: Floats | None = None  # where the scores are no longer as given, that of the originals
+    filled: Bools | None = None  # the runs whose score is a stand-in
 
     def take(self, rows: Ints | Bools) -> "Rows":
         return replace(
@@ -26,4 +34,32 @@ class Rows:
             scores=self.scores[rows],
             sizes={role: values[rows] for role, values in self.sizes.items()},
             origin=self.origin[rows],
+            noise=None if self.noise is None else self.noise[rows],
+            filled=None if self.filled is None else self.filled[rows],
         )
+
+    def codes(self, *roles: str) -> list[tuple[Ints, int]]:
+        """The parts' columns, then those of these roles that there are, ready to ``combine``."""
+        keys = [self.keys[role] for role in roles if role in self.keys.keys() - self.splitting]
+        return [(labels.codes, labels.size) for labels in [*self.parts.values(), *keys]]
+
+    def numbered(self, *roles: str) -> tuple[Ints, int]:
+        """A number for each row's part and labels in these roles, in order; and their count."""
+        return combine(self.codes(*roles), len(self.scores))
+
+    def in_order(self) -> "Rows":
+        """Sorted by key, so that no sum depends on the order of the frame."""
+        return self.take(examples_of(*self.numbered("algorithm", *KEY_ORDER)))
+
+    def with_keys(self, **keys: Labels | None) -> "Rows":
+        """With other labels in some roles. None takes a role away."""
+        merged = {**self.keys, **keys}
+        return replace(self, keys={role: at for role, at in merged.items() if at is not None})
+
+    def part_labels(self, rows: Ints) -> "dict[Hashable, pd.Index[Any]]":
+        return {name: labels.of(labels.codes[rows]) for name, labels in self.parts.items()}
+
+    def label(self, role: str, row: int) -> str:
+        """As a message quotes it."""
+        labels = self.keys[role]
+        return shown(labels.of(labels.codes[[row]])[0])

@@ -1,16 +1,17 @@
-"""The units that a test counts: the folds of a lone dataset, else each dataset's mean."""
+"""The units that a test counts: each part's dataset means, or each dataset's own replicates."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from sigtest.data.alignment import Aligned
-from sigtest.stats.arrays import Bools, Floats, Ints, batches, dot, in_chunks, places_in, starts_of
+from sigtest.stats.arrays import Bools, Floats, Ints, batches, in_chunks, starts_of
 from sigtest.stats.differences import mean_and_std
-from sigtest.stats.noise import noise_of
 
 
 class Matched(NamedTuple):
@@ -18,201 +19,234 @@ class Matched(NamedTuple):
 
     x: Floats
     y: Floats
-    noise: Floats
-    dropped: Ints
+    x_noise: Floats
+    y_noise: Floats
+    dropped: Ints  # scores that have no partner
 
 
 class Tables(NamedTuple):
-    """``(parts, algorithms, units)`` scores of parts that have one shape."""
+    """``(groups, algorithms, units)`` scores of groups that have one shape."""
 
-    parts: Ints
-    slots: Ints
+    groups: Ints
+    places: Ints  # of the algorithms in the lineup
     scores: Floats
     noise: Floats
 
 
+class Summary(NamedTuple):
+    mean: Floats
+    std: Floats
+    n: Ints
+    noise: Floats  # of the mean
+
+
 @dataclass(frozen=True)
 class Units:
-    """``slots × units`` tables. A spare last row, slot −1, stands for an absent algorithm."""
+    """``slots × units`` tables. A *group* of units is a part for means, a dataset for replicates."""
 
     aligned: Aligned
-    datasets: Ints  # how many in each part have any score
-    block: Ints  # each part's first such dataset
-    part: Ints
+    paired: bool  # the same column means the same for every algorithm
+    group_part: Ints
+    size: Ints  # each group's number of units
     start: Ints  # each unit's first column
     width: Ints
-    means: Floats
+    values: Floats
     noise: Floats
-    counts: Ints  # the scores behind each mean
-    totals: Ints  # slots × parts: all of an algorithm's scores
-    partial: Bools | None  # means over only some folds, which each pair must take afresh
-    whole: bool  # every slot has every score
-    first: Ints  # each part's first unit
-    size: Ints  # and its number of units
+    counts: NDArray[Any]  # the scores behind each value
+    scale: Floats | None = None  # what each unit's values are divided by
+    settled: bool = False  # every pair of values is over the same columns
 
-    @property
-    def on_folds(self) -> Bools:
-        return np.equal(self.datasets, 1)
+    @cached_property
+    def first(self) -> Ints:
+        return starts_of(self.size)
 
-    @property
+    @cached_property
+    def group(self) -> Ints:
+        return np.repeat(np.arange(len(self.size)), self.size)
+
+    @cached_property
+    def totals(self) -> Ints:
+        """``slots × groups``: all of an algorithm's scores, used or not."""
+        starts = self.aligned.dataset_start
+        if len(starts) > len(self.size):
+            starts = starts[self.aligned.dataset_part.searchsorted(self.group_part)]
+        return np.add.reduceat(self.aligned.scored, starts, axis=1, dtype=np.int64)
+
+    @cached_property
     def scorers(self) -> Ints:
-        """How many algorithms in each part have any score."""
+        """How many algorithms have any score in each group."""
         count: Ints = (self.totals > 0).sum(axis=0)
         return count
 
-    def match(self, part: Ints, x: Ints, y: Ints) -> Matched:
-        """The units of pairs of slots, in parts of one size. Means are over the shared folds."""
-        size, first, stride = int(self.size[part[0]]), self.first[part], self.means.shape[1]
-        if not size:
-            empty = np.full((len(part), 1), np.nan)
-            return Matched(empty, empty, empty, self.totals[x, part] + self.totals[y, part])
-        rows = len(self.means)
-        at_x, at_y = x % rows * stride + first, y % rows * stride + first
-        a, b = stretches(self.means, at_x, size), stretches(self.means, at_y, size)
-        a_noise, b_noise = stretches(self.noise, at_x, size), stretches(self.noise, at_y, size)
-        if self.whole and min(x.min(), y.min()) >= 0:
-            a_noise += b_noise
-            return Matched(a, b, a_noise, np.zeros(len(part), dtype=np.int64))
+    @cached_property
+    def _partial(self) -> Bools | None:
+        """The means over only some columns, which each pair must take afresh."""
+        if self.settled or not self.paired:
+            return None
+        partial = (self.counts > 0) & (self.counts < self.width)
+        return partial if partial.any() else None
 
-        shared = np.minimum(stretches(self.counts, at_x, size), stretches(self.counts, at_y, size))
-        if self.partial is not None:
-            met = shared > 0
-            for own, other, found, slack_of, at_other in (
-                (x, y, a, a_noise, at_y),
-                (y, x, b, b_noise, at_x),
-            ):
-                # A mean changes only where the partner lacks some of the folds.
-                afresh = np.flatnonzero(stretches(self.partial, at_other, size) & met)
-                pair = afresh // size
-                unit = first[pair] + afresh - pair * size
-                taken = self._over_folds_of(own[pair], other[pair], unit)
-                for table, values in zip((found, slack_of, shared), taken, strict=True):
-                    table.ravel()[afresh] = values
-        dropped = self.totals[x, part] + self.totals[y, part] - 2 * shared.sum(axis=-1)
-        return Matched(a, b, a_noise + b_noise, dropped)
+    def slots(self, group: Ints, algorithm: Ints) -> Ints:
+        return self.aligned.slot_of(self.group_part[group], algorithm)
+
+    def gather(self, table: NDArray[Any], group: Ints, slots: Ints) -> NDArray[Any]:
+        """These slots' stretches of a table laid out as the values are, in groups of one size."""
+        return stretches(table, slots, self.first[group], int(self.size[group.flat[0]]))
+
+    def each_unit(self, values: NDArray[Any], group: Ints) -> NDArray[Any]:
+        """The stretches of a value for each unit."""
+        return self.gather(values[None], group, np.zeros_like(group))
+
+    def match(self, group: Ints, x: Ints, y: Ints) -> Matched:
+        """The units of pairs of algorithms. Means are over the columns that both have."""
+        x, y = self.slots(group, x), self.slots(group, y)
+        if not self.size[group[0]]:
+            empty = np.full((len(group), 1), np.nan)
+            return Matched(
+                empty, empty, empty, empty, self.totals[x, group] + self.totals[y, group]
+            )
+        a, b = self.gather(self.values, group, x), self.gather(self.values, group, y)
+        a_noise, b_noise = self.gather(self.noise, group, x), self.gather(self.noise, group, y)
+        dropped = np.zeros(len(group), dtype=np.int64)
+        if not self.aligned.whole or min(x.min(), y.min()) < 0:
+            a_count, b_count = (
+                self.gather(self.counts, group, x),
+                self.gather(self.counts, group, y),
+            )
+            met = (a_count > 0) & (b_count > 0)
+            if self._partial is not None:
+                self._retake(group, x, y, met, (a, a_noise, a_count))
+                self._retake(group, y, x, met, (b, b_noise, b_count))
+            used = a_count.sum(axis=-1, where=met) + b_count.sum(axis=-1, where=met)
+            dropped = self.totals[x, group] + self.totals[y, group] - used
+        return Matched(*self._scaled(group, a, b, a_noise, b_noise), dropped)
 
     @np.errstate(invalid="ignore")
-    def _over_folds_of(self, own: Ints, other: Ints, unit: Ints) -> tuple[Floats, Floats, Floats]:
-        """Means of some slots over the folds that others have too, their noise, and the count."""
-        aligned = self.aligned
-        stride, start, widths = aligned.scores.shape[1], self.start[unit], self.width[unit]
-        at_own, at_other = own * stride + start, other * stride + start
-        total, size, count = np.empty((3, len(unit)))
-        for width, alike in batches(widths):
+    def _retake(
+        self, group: Ints, own: Ints, other: Ints, met: Bools, tables: tuple[NDArray[Any], ...]
+    ) -> None:
+        """Put in one side's means, noise and counts where its partner lacks some columns."""
+        assert self._partial is not None
+        aligned, (means, noise, counts) = self.aligned, tables
+        pair, place = np.nonzero(self.gather(self._partial, group, other) & met)
+        unit = self.first[group[pair]] + place
+        for width, alike in batches(self.width[unit]):
             for some in in_chunks(alike, width):
-                at = at_own[some]
-                kept = stretches(aligned.scored, at_other[some], width)
-                kept &= stretches(aligned.scored, at, width)
-                values, weights = stretches(aligned.filled, at, width), kept.astype(np.float64)
-                total[some], count[some] = dot(values, weights), np.einsum("ij->i", weights)
-                size[some] = dot(np.abs(values, out=values), weights)
-        return total / count, noise_of(size / count, aligned.results.precision), count
+                at, start = (pair[some], place[some]), self.start[unit[some]]
+                mine, theirs = own[at[0]], other[at[0]]
+                kept = stretches(aligned.scored, theirs, start, width)
+                kept &= stretches(aligned.scored, mine, start, width)
+                counts[at] = count = kept.sum(axis=-1)
+                for source, target in ((aligned.scores, means), (aligned.noise, noise)):
+                    values = np.where(kept, stretches(source, mine, start, width), 0.0)
+                    target[at] = np.einsum("ij->i", values) / count
 
-    def summary(self) -> tuple[Floats, Floats, Ints, Floats]:
-        """Each entry's mean, std and count over its own units, and the mean's noise."""
-        part, slot = self.aligned.entry_part, self.aligned.entry_slot
-        mean, std, noise = np.full((3, len(part)), np.nan)
-        n = np.zeros(len(part), dtype=np.int64)
-        for size, some in batches(self.size[part]):
-            if size:
-                at = slot[some] * self.means.shape[1] + self.first[part[some]]
-                mean[some], std[some], n[some] = mean_and_std(stretches(self.means, at, size))
-                noise[some], _, _ = mean_and_std(stretches(self.noise, at, size))
-        return mean, np.where(std <= noise, 0.0, std), n, noise
+    def _scaled(self, group: Ints, *tables: Floats) -> Any:
+        if self.scale is None:
+            return tables
+        scale = self.each_unit(self.scale, group)
+        return [table / scale for table in tables]
+
+    def summary(self, group: Ints, algorithm: Ints) -> Summary:
+        """Over each algorithm's own units."""
+        slots = self.slots(group, algorithm)
+        mean, std, noise = np.full((3, len(group)), np.nan)
+        n = np.zeros(len(group), dtype=np.int64)
+        for size, alike in batches(self.size[group]):
+            for some in in_chunks(alike, size) if size else ():
+                own = (self.gather(t, group[some], slots[some]) for t in (self.values, self.noise))
+                values, slack = self._scaled(group[some], *own)
+                mean[some], std[some], n[some] = mean_and_std(values)
+                noise[some], _, _ = mean_and_std(slack)
+        return Summary(mean, np.where(std <= noise, 0.0, std), n, noise)
 
     def shared_by_all(self, *, complete: bool) -> "Units":
-        """Units whose means are over the folds shared by the algorithms that ran on them.
+        """Units whose means are over the columns shared by the algorithms that ran on them.
 
-        With ``complete``, only those that every algorithm with any score in the part has.
+        With ``complete``, only those that every algorithm with any score in the group has.
         """
-        if self.whole:
-            return self
         aligned = self.aligned
+        if aligned.whole:
+            return self
         ran = (self.counts > 0).sum(axis=0)
-        wanted = self.scorers[self.part] if complete else np.maximum(ran, 2)
-        columns = np.repeat(self.start, self.width) + places_in(self.width)
-        usable = np.zeros(len(aligned.column_part), dtype=bool)
-        usable[columns] = aligned.scored.sum(axis=0)[columns] == np.repeat(wanted, self.width)
-        means, noise, counts = means_over(aligned, self.start, aligned.scored & usable)
+        wanted = self.scorers[self.group] if complete else np.maximum(ran, 2)
+        if self.paired:
+            usable = aligned.scored.sum(axis=0) == np.repeat(wanted, self.width)
+        else:
+            usable = np.repeat(ran == wanted, self.width)
+        values, noise, counts = means_over(aligned, self.start, aligned.scored & usable)
         kept = np.flatnonzero(counts.any(axis=0))
-        size = np.bincount(self.part[kept], minlength=len(self.size))
-        tables = {"means": means, "noise": noise, "counts": counts}
-        lists = {"part": self.part, "start": self.start, "width": self.width}
-        narrowed: Any = {name: a.take(kept, axis=-1) for name, a in (tables | lists).items()}
-        return replace(self, **narrowed, partial=None, first=starts_of(size), size=size)
+        return replace(
+            self,
+            size=np.bincount(self.group[kept], minlength=len(self.size)),
+            start=self.start[kept],
+            width=self.width[kept],
+            values=values.take(kept, axis=1),
+            noise=noise.take(kept, axis=1),
+            counts=counts.take(kept, axis=1),
+            scale=None if self.scale is None else self.scale[kept],
+            settled=True,
+        )
 
-    def tables(self, parts: Ints) -> Iterator[Tables]:
-        """Those of these parts that can be tested, without algorithms that have no score."""
+    def tables(self, groups: Ints) -> Iterator[Tables]:
+        """Those of these groups that can be tested, without algorithms that have no score."""
         alive, k = self.totals.T > 0, self.scorers
-        parts = parts[(k[parts] > 1) & (self.size[parts] > 1)]
-        for _, some in batches(k[parts] * (self.size.max() + 1) + self.size[parts]):
-            batch = parts[some]
-            slots = np.nonzero(alive[batch])[1].reshape(len(batch), -1)
-            at, size = slots * self.means.shape[1] + self.first[batch, None], self.size[batch[0]]
-            means, noise = stretches(self.means, at, size), stretches(self.noise, at, size)
-            yield Tables(batch, slots, means, noise)
+        groups = groups[(k[groups] > 1) & (self.size[groups] > 1)]
+        for _, some in batches(k[groups] * (self.size.max() + 1) + self.size[groups]):
+            batch = groups[some, None]
+            slots = np.nonzero(alive[groups[some]])[1].reshape(len(batch), -1)
+            places = self.aligned.lineup.first[self.group_part[batch]] + slots
+            own = (self.gather(table, batch, slots) for table in (self.values, self.noise))
+            yield Tables(groups[some], places, *self._scaled(batch, *own))
+
+    def scores_used(self) -> tuple[Ints, Ints]:
+        """For each group, how many of its units have any score, and the scores behind them."""
+        scores = self.counts.sum(axis=0)
+        units, total = (np.bincount(self.group, v, len(self.size)) for v in (scores > 0, scores))
+        return units.astype(np.int64), total.astype(np.int64)
 
 
-def stretches(table: NDArray[Any], starts: Ints, width: int) -> NDArray[Any]:
-    """``table.ravel()[start : start + width]`` for each start."""
-    # Seen as overlapping records, the table gives up a whole stretch with each lookup.
-    count, record = table.size - width + 1, f"V{width * table.itemsize}"
-    records = np.ndarray(count, record, table.ravel(), strides=(table.itemsize,))
-    return records[starts].view(table.dtype).reshape(*starts.shape, width)
+def stretches(table: NDArray[Any], rows: Ints, starts: Ints, width: int) -> NDArray[Any]:
+    """``table[row, start : start + width]`` for each row and start."""
+    if width == table.shape[1]:
+        return table[rows]
+    return sliding_window_view(table, width, axis=1)[rows, starts]
 
 
-def means_over(aligned: Aligned, start: Ints, used: Bools | None) -> tuple[Floats, Floats, Ints]:
-    """Means, noise and counts of the used cells (None: all), from each start to the next."""
-    scores = aligned.scores if used is None else aligned.filled
-    if used is not None and used is not aligned.scored:
-        scores = scores * used
-    shape = (len(scores) + 1, len(start))
-    means, noise, counts = np.zeros(shape), np.zeros(shape), np.zeros(shape, dtype=np.int32)
-    if used is None:
-        counts[:-1] = np.append(start[1:], scores.shape[1]) - start
-    else:
-        np.add.reduceat(used, start, axis=1, dtype=np.int32, out=counts[:-1])
-    np.add.reduceat(scores, start, axis=1, out=means[:-1])
-    np.add.reduceat(noise_of(scores, aligned.results.precision), start, axis=1, out=noise[:-1])
-    with np.errstate(invalid="ignore"):
-        return means / counts, noise / counts, counts
+@np.errstate(invalid="ignore")
+def means_over(aligned: Aligned, start: Ints, used: Bools) -> tuple[Floats, Floats, Ints]:
+    """Means, noise and counts of the used cells, from each start to the next."""
+    counts = np.add.reduceat(used, start, axis=1, dtype=np.int32)
+
+    def means(table: Floats) -> Floats:
+        kept = table if aligned.whole else np.where(used, table, 0.0)
+        sums: Floats = np.add.reduceat(kept, start, axis=1)
+        sums /= counts
+        return sums
+
+    return means(aligned.scores), means(aligned.noise), counts
 
 
-def find_units(aligned: Aligned) -> Units:
-    whole = bool(aligned.scored.all())
-    part = aligned.column_part[aligned.block_start]
-    blocks = np.arange(len(part))
-    if not whole:
-        # A dataset on which every run failed is as good as absent, but each part keeps one.
-        alive = np.logical_or.reduceat(aligned.scored.any(axis=0), aligned.block_start)
-        barren = np.flatnonzero(np.bincount(part, alive) == 0)
-        alive[np.searchsorted(part, barren)] = True
-        blocks = blocks[alive]
-    part, start, width = part[blocks], aligned.block_start[blocks], aligned.block_width[blocks]
-    datasets = np.bincount(part)
-    lone = datasets[part] == 1
-    if lone.any():
-        pieces = np.where(lone, width, 1)
-        part, start = np.repeat(part, pieces), np.repeat(start, pieces) + places_in(pieces)
-        width = np.repeat(np.where(lone, 1, width), pieces)
+def dataset_means(aligned: Aligned, *, paired: bool) -> Units:
+    start, size = aligned.dataset_start, np.bincount(aligned.dataset_part)
+    tables: tuple[Floats, Floats, NDArray[Any]] = aligned.scores, aligned.noise, aligned.scored
+    if len(start) < len(aligned.column_part):
+        tables = means_over(aligned, start, aligned.scored)
+    parts = np.arange(len(size))
+    return Units(aligned, paired, parts, size, start, aligned.dataset_width, *tables)
 
-    means, noise, counts = means_over(aligned, start, None if whole else aligned.scored)
-    size = np.bincount(part)
-    first = starts_of(size)
-    partial = None if whole else (counts > 0) & (counts < width)
+
+def replicates(aligned: Aligned, *, paired: bool) -> Units:
+    columns = np.arange(len(aligned.column_part))
     return Units(
         aligned=aligned,
-        datasets=datasets,
-        block=blocks[starts_of(datasets)],
-        part=part,
-        start=start,
-        width=width,
-        means=means,
-        noise=noise,
-        counts=counts,
-        totals=np.add.reduceat(counts, first, axis=1, dtype=np.int64),
-        partial=partial if partial is not None and partial.any() else None,
-        whole=whole,
-        first=first,
-        size=size,
+        paired=paired,
+        group_part=aligned.dataset_part,
+        size=aligned.dataset_width,
+        start=columns,
+        width=np.ones_like(columns),
+        values=aligned.scores,
+        noise=aligned.noise,
+        counts=aligned.scored,
+        settled=True,
     )

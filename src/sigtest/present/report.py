@@ -7,9 +7,7 @@ from pathlib import Path
 
 from sigtest.analysis.findings import Findings
 from sigtest.io.paths import expanded
-from sigtest.present.document import Document
 from sigtest.present.saving import FORMATS, check_destination, write_whole
-from sigtest.present.writers import html, text
 
 _NARROWEST, _WIDEST = 60, 120
 

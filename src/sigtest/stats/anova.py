@@ -8,7 +8,7 @@ from scipy import special
 from sigtest.stats.arrays import Bools, Floats, dot, quotient
 from sigtest.stats.differences import mean_and_std
 from sigtest.stats.noise import denoised
-from sigtest.stats.t_tests import chance_of_equal_draws
+from sigtest.stats.student import chance_of_equal_draws
 
 
 class Omnibus(NamedTuple):
@@ -37,6 +37,34 @@ def one_way(scores: Floats, noise: Floats) -> Omnibus:
     f = quotient(explained / (k - 1), error / (total - k))
     p = special.fdtrc(k - 1, total - k, f)
     return Omnibus(f, k - 1, total - k, p, quotient(explained, explained + error))
+
+
+@np.errstate(invalid="ignore", divide="ignore")
+def welch(scores: Floats, noise: Floats) -> Omnibus:
+    """Independent groups with unequal variances (Welch 1951). The effect size is eta squared."""
+    parts, k, width = scores.shape
+    means, std, sizes = (a.reshape(parts, k) for a in mean_and_std(scores.reshape(-1, width)))
+    slack = np.fmax.reduce(noise, axis=-1)
+    offsets = denoised(means - means[:, :1], slack + slack[:, :1])
+    errors = np.where(std <= slack, 0.0, std) / np.sqrt(sizes)
+    scale = errors.max(axis=1, keepdims=True)
+    # Runs that do not vary get the limit of an ever larger weight.
+    weights = np.maximum(errors / scale, 1e-8) ** -2.0
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    between = (offsets - dot(offsets, shares)[:, None]) / scale
+    doubt = ((1 - shares) ** 2 / (sizes - 1)).sum(axis=1) / (k**2 - 1)
+    f = dot(weights, between**2) / (k - 1) / (1 + 2 * (k - 2) * doubt)
+    df2 = 1 / (3 * doubt)
+    p = special.fdtrc(k - 1, df2, f)
+    constant, differ = scale[:, 0] == 0, (offsets != 0).any(axis=1)
+    bound = np.where(differ, 2 * chance_of_equal_draws(sizes.min(axis=1)), 1.0)
+    return Omnibus(
+        np.where(constant, np.where(differ, np.inf, 0.0), f),
+        k - 1,
+        np.where(constant, sizes.sum(axis=1) - k, df2),
+        np.where(constant, bound, p),
+        one_way(scores, noise).effect_size,
+    )
 
 
 def effects_and_residuals(scores: Floats, noise: Floats) -> tuple[Floats, Floats]:

@@ -14,36 +14,11 @@ from scipy import special
 from sigtest.stats.arrays import Floats, Ints, Tick, quotient
 from sigtest.stats.differences import Differences
 from sigtest.stats.noise import DOUBLE_PRECISION
-from sigtest.stats.t_tests import chance_of_equal_draws, standard_error
 
 # Weights of the prior's one pseudo-observation, at a difference of 0, as in the authors' baycomp.
 SIGNED_RANK_PRIOR, SIGN_PRIOR = 0.5, 1.0
 _WEIGHTS_AT_ONCE = 2**17
 _WEIGHED_UP_TO, _GROUPS = 256, 64  # more distinct differences than the first are put in groups
-
-
-def correlated_t(d: Differences, rope: Floats, test_train_ratio: Floats) -> Floats:
-    """The mean difference has a Student posterior whose scale is the corrected standard error."""
-    error, df = standard_error(d.std, d.n, test_train_ratio), d.n - 1
-    # Mirrored so that the mean is not below 0: then no small probability is a difference from 1.
-    size = np.abs(d.mean)
-    against = special.stdtr(df, quotient(-rope - size, error))
-    toward = special.stdtr(df, quotient(size - rope, error))
-    within = special.stdtr(df, quotient(rope - size, error)) - against
-    found = np.stack([against, within, toward], axis=-1)
-
-    constant = (error == 0) & ((size > 0) | (rope > 0))
-    doubt = chance_of_equal_draws(d.n[constant])[:, None]
-    holds = np.eye(3)[np.where(size - d.largest_noise > rope, 2, 1)[constant]]
-    found[constant] = holds * (1 - 3 * doubt) + doubt
-    return np.where(d.mean[:, None] < 0, found[:, ::-1], found)
-
-
-def t_density(mean: float, error: float, df: float, at: Floats) -> Floats:
-    """The posterior density of the mean difference."""
-    kernel = (1 + ((at - mean) / error) ** 2 / df) ** (-(df + 1) / 2)
-    density: Floats = kernel / (np.sqrt(df) * special.beta(0.5, df / 2) * error)
-    return density
 
 
 def _sign_counts(d: Differences, rope: Floats) -> Floats:

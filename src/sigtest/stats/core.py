@@ -11,11 +11,12 @@ from sigtest.stats.arguments import as_scores, check_flag, check_positive, check
 from sigtest.stats.arrays import Bools, Floats
 from sigtest.stats.corrections import CORRECTIONS, adjust
 from sigtest.stats.differences import Differences, Outcome, describe_sides, subtract
+from sigtest.stats.estimates import standard_error
 from sigtest.stats.noise import noise_of
 from sigtest.stats.paired_stats import PairedStats, SignificanceLevel
 from sigtest.stats.rank_omnibus import friedman
 from sigtest.stats.signed_rank import wilcoxon
-from sigtest.stats.t_tests import standard_error, t_test
+from sigtest.stats.t_tests import t_test
 from sigtest.stats.verdicts import significant, verdicts
 
 _Name = TypeVar("_Name", bound=Hashable)

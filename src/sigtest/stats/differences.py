@@ -68,10 +68,10 @@ def subtract(x: Floats, y: Floats, noise: Floats) -> Differences:
         missing = np.isnan(values)
         if missing.any():
             present = ~missing
-            n = _count(present)
-        nonzero = _count(real)
-        values, noise = _kept(values, real), _kept(noise, real)
-    above = _count(values > 0)
+            n = present.sum(axis=-1)
+        nonzero = real.sum(axis=-1)
+        values, noise = np.where(real, values, 0.0), np.where(real, noise, 0.0)
+    above = (values > 0).sum(axis=-1)
     mean, std, _, _ = _spread(values, present, n)
     largest = noise.max(axis=-1)
 
@@ -89,7 +89,7 @@ def subtract(x: Floats, y: Floats, noise: Floats) -> Differences:
 def describe_sides(x: Floats, y: Floats, d: Differences, precision: float) -> dict[str, Floats]:
     """Each side's mean and standard deviation, and their correlation, over the complete pairs."""
     if d.present is not None:
-        x, y = _kept(x, d.present), _kept(y, d.present)
+        x, y = np.where(d.present, x, 0.0), np.where(d.present, y, 0.0)
     a, b = _spread(x, d.present, d.n), _spread(y, d.present, d.n)
     for side in (a, b):
         side.std[side.std <= precision * np.abs(side.mean)] = 0.0
@@ -107,10 +107,10 @@ def describe_sides(x: Floats, y: Floats, d: Differences, precision: float) -> di
 def mean_and_std(values: Floats) -> tuple[Floats, Floats, Ints]:
     """Mean, standard deviation (ddof=1) and count of each row, leaving out NaN."""
     present = ~np.isnan(values)
-    n = _count(present)
+    n = present.sum(axis=-1)
     whole = present.all()
     mean, std, _, _ = (
-        _spread(values, None, n) if whole else _spread(_kept(values, present), present, n)
+        _spread(values, None, n) if whole else _spread(np.where(present, values, 0.0), present, n)
     )
     return mean, np.where(n > 1, std, np.nan), n
 
@@ -118,15 +118,3 @@ def mean_and_std(values: Floats) -> tuple[Floats, Floats, Ints]:
 def cohens_d(d: Differences) -> Floats:
     """Cohen's d_z: the mean difference in standard deviations of the differences."""
     return quotient(d.mean, d.std)
-
-
-def _kept(values: Floats, kept: Bools) -> Floats:
-    # As bits, even a NaN times 0 is 0, and no branch waits on an unpredictable mask.
-    masked: Floats = (values.view(np.int64) * kept).view(np.float64)
-    return masked
-
-
-def _count(flags: Bools) -> Ints:
-    # Summing bytes into 32 bits is several times faster than count_nonzero along an axis.
-    total: Ints = flags.view(np.uint8).sum(axis=-1, dtype=np.uint32).astype(np.int64)
-    return total

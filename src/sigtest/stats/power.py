@@ -1,51 +1,59 @@
-"""The power of the paired t-test, solved for the difference or for the number of units."""
+"""The power of a t-test on an estimate, solved for the difference or for the experiment's size."""
 
 import numpy as np
 from scipy import special
 
-from sigtest.stats.arrays import Bools, Floats
-from sigtest.stats.t_tests import standard_error
+from sigtest.stats.arrays import Bools, Floats, quotient
+from sigtest.stats.estimates import Estimate
 
-# Whatever the distribution, a unit is worth at least this much to Wilcoxon's test as to the
-# t-test (Hodges and Lehmann 1956).
-WILCOXON_EFFICIENCY = 108 / 125
 _MOST_UNITS = 2.0**40
+_SERIES_UP_TO = 30.0
 
 
-def _power(effect: Floats, n: Floats, ratio: Floats, level: float) -> Floats:
-    """The chance of a significant result when the true mean is ``effect`` standard deviations."""
-    shift = effect / standard_error(np.ones_like(n), n, ratio)
-    df = np.minimum(n - 1, 1e6)
+def _power(shift: Floats, df: Floats, level: float) -> Floats:
+    """The chance of a significant result when the true difference is ``shift`` standard errors."""
+    df = np.clip(df, 1.0, 1e6)
     critical = -special.stdtrit(df, level / 2)
-    # t² is a noncentral F. Far beyond the critical value its series fails, and the power is 1.
-    missed = special.ncfdtr(1, df, np.minimum(shift, 10 * critical + 10) ** 2, critical**2)
-    return np.where(np.isnan(missed), 1.0, 1 - missed)
+    # t² is a noncentral F, whose series fails for a large shift. There the numerator hardly
+    # varies, so a few nodes integrate over it.
+    missed = special.ncfdtr(1, df, np.minimum(shift, _SERIES_UP_TO) ** 2, critical**2)
+    power: Floats = 1 - np.nan_to_num(missed)
+    if (far := shift > _SERIES_UP_TO).any():
+        nodes, weights = np.polynomial.hermite_e.hermegauss(12)
+        spread = (np.minimum(shift[far], 1e100) + nodes[:, None]) / critical[far]
+        power[far] = weights @ special.chdtr(df[far], df[far] * spread**2) / weights.sum()
+    return power
 
 
-def detectable_effect(n: Floats, ratio: Floats, level: float, power: float) -> Floats:
-    """The smallest true difference, in standard deviations, that n units find with this power."""
-    (n, ratio), which = np.unique(np.stack([n, ratio]), axis=1, return_inverse=True)
-    low, high = np.full(len(n), 1e-9), np.full(len(n), 1e9)
-    for _ in range(45):
+def detectable_difference(estimate: Estimate, level: float, power: float) -> Floats:
+    """The smallest true difference that this experiment finds with this power."""
+    df, which = np.unique(estimate.df, return_inverse=True)
+    low, high = np.full(len(df), 1e-9), np.full(len(df), 1e30)
+    for _ in range(48):
         middle = np.sqrt(low * high)
-        enough = _power(middle, n, ratio, level) >= power
+        enough = _power(middle, df, level) >= power
         low, high = np.where(enough, low, middle), np.where(enough, middle, high)
-    return high[which.ravel()]
+    return high[which] * estimate.error
 
 
-def units_needed(
-    effect: Floats, ratio: Floats, efficiency: Floats, level: float, power: float
-) -> Floats:
-    """The fewest units that find this effect with this power; infinite where no number would."""
+@np.errstate(divide="ignore", invalid="ignore", over="ignore")
+def size_needed(estimate: Estimate, difference: Floats, level: float, power: float) -> Floats:
+    """The fewest units that find this difference with this power; infinite where none would."""
+    growth = estimate.growth
 
-    def enough(n: Floats) -> Bools:
-        return _power(effect, n * efficiency, ratio, level) >= power
+    def enough(each: Floats) -> Bools:
+        n = each * growth.groups
+        shrunk = growth.shrinking * np.sqrt(growth.n / n)
+        error = np.maximum(np.hypot(shrunk, growth.lasting), growth.floor)
+        df = estimate.df * (n - growth.groups) / (growth.n - growth.groups)
+        df = np.fmin(df, growth.lasting_df * (error / growth.lasting) ** 4)
+        return _power(quotient(np.abs(difference), error), df, level) >= power
 
-    most = np.full(len(effect), _MOST_UNITS)
+    most = np.full(len(difference), _MOST_UNITS)
     possible = enough(most)
-    low, high = np.ones(len(effect)), np.where(possible, most, 2.0)
+    low, high = np.ones(len(most)), np.where(possible, most, 2.0)
     while (high - low > 1).any():
         middle = np.minimum(np.ceil(np.sqrt(low * high)), np.maximum(high - 1, 2))
-        found = enough(middle)
-        low, high = np.where(found, low, middle), np.where(found, middle, high)
-    return np.where(possible, high, np.inf)
+        reached = enough(middle)
+        low, high = np.where(reached, low, middle), np.where(reached, middle, high)
+    return np.where(possible, high * growth.groups, np.inf)

@@ -42,6 +42,14 @@ def friedman(scores: Floats, noise: Floats, tie_correction: bool = True) -> Omni
     return _chi_squared(statistic, k - 1, statistic / (n * (k - 1)))
 
 
+def cochran_q(scores: Floats) -> Omnibus:
+    """Friedman's test on scores of 0 and 1, which need no ranking (Cochran 1950)."""
+    _, k, n = scores.shape
+    centred = scores - scores.mean(axis=1, keepdims=True)
+    statistic = quotient((k - 1) * _squared_sums(centred), _squares(centred))
+    return _chi_squared(statistic, k - 1, statistic / (n * (k - 1)))
+
+
 def iman_davenport(scores: Floats, noise: Floats, tie_correction: bool = True) -> Omnibus:
     """Friedman's statistic as an F (Iman and Davenport 1980). The effect size is Kendall's W."""
     _, k, n = scores.shape

@@ -1,0 +1,87 @@
+"""Which way each part's scores point, and other options that may differ from metric to metric."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sigtest.data.labels import examples_of
+from sigtest.data.measures import direction_of, higher_is_better
+from sigtest.data.results import Results
+from sigtest.data.rows import Rows
+from sigtest.errors import Keyword, ResultsError
+from sigtest.phrases import listing
+from sigtest.stats.arrays import Bools, Ints
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What the scores of each part measure."""
+
+    rows: Rows
+    score_name: Hashable
+    labels: "dict[Hashable, pd.Index[Any]]"
+    names: list[Hashable]  # for each part, the name that decides
+
+    @cached_property
+    def part(self) -> Ints:
+        """Each row's."""
+        return self.rows.numbered()[0]
+
+    def per_metric(self, keyword: str, value: Any) -> list[Any]:
+        """An option that may map metrics to values, for each part; None where it is silent."""
+        if not isinstance(value, Mapping):
+            return [value] * len(self.names)
+        metrics = self.labels["metric"].tolist() if "metric" in self.labels else self.names
+        fallback = value.get(self.score_name)
+        values = [
+            value.get(metric, value.get(name, fallback))
+            for metric, name in zip(metrics, self.names, strict=True)
+        ]
+        known = {*metrics, *self.names, self.score_name}
+        unknown = [name for name in value if name not in known]
+        if unknown and any(entry is None for entry in values):
+            raise ResultsError(
+                Keyword(keyword),
+                f" names {listing(unknown)}, but the metrics are "
+                f"{listing(dict.fromkeys(metrics), 12)}. Use those names.",
+            )
+        return values
+
+    def higher_better(self, given: Any) -> Bools:
+        """As ``given``, else by the measure's name. An unknown name is refused."""
+        stated = self.per_metric("higher_better", given)
+        cases = list(zip(self.names, self._negative(), strict=True))
+        unstated = (case for case, flag in zip(cases, stated, strict=True) if flag is None)
+        read = {case: higher_is_better(*case) for case in dict.fromkeys(unstated)}
+        flags = [
+            read[case] if flag is None else flag for case, flag in zip(cases, stated, strict=True)
+        ]
+        return np.array(flags, dtype=bool)
+
+    def evident(self, given: Any) -> Bools:
+        """The parts whose direction is stated or named, and not merely the custom."""
+        stated = self.per_metric("higher_better", given)
+        pairs = zip(stated, self.names, strict=True)
+        return np.array(
+            [flag is not None or direction_of(name) is not None for flag, name in pairs]
+        )
+
+    def _negative(self) -> list[bool]:
+        scores, count = self.rows.scores, len(self.names)
+        if not (below := scores < 0).any():
+            return [False] * count
+        any_below, any_above = (
+            np.bincount(self.part, side, count) > 0 for side in (below, scores > 0)
+        )
+        negative: list[bool] = (any_below & ~any_above).tolist()
+        return negative
+
+
+def read_measures(results: Results, rows: Rows) -> Measured:
+    examples = examples_of(*rows.numbered()) if rows.parts else np.zeros(1, dtype=np.int64)
+    labels = rows.part_labels(examples)
+    return Measured(rows, results.score_name, labels, results.measures(labels, len(examples)))
