@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
-from typing import Any
+from typing import Any, SupportsInt
 
 
 def shown(label: Any) -> str:
@@ -26,6 +26,6 @@ def suggestion(wanted: object, known: Iterable[object]) -> str:
     return f" Did you mean {shown(by_text[nearest[0]])}?" if nearest else ""
 
 
-def counted(n: int, noun: str) -> str:
+def counted(n: SupportsInt, noun: str) -> str:
     """'1 row', '2 rows'."""
-    return f"{n:,} {noun}" + ("" if n == 1 else "s")
+    return f"{int(n):,} {noun}" + ("" if int(n) == 1 else "s")

@@ -18,7 +18,7 @@ from sigtest.phrases import counted, listing, shown
 
 
 def answered(study: Study, rows: pd.DataFrame, named: list[int] | None = None) -> pd.DataFrame:
-    """The rows of a public method, unless they hold no answer. ``named``: the one pair asked for."""
+    """The rows of a public method, unless they hold no answer. ``named``: as in Pairs."""
     refuse_unknown_ratio(study, rows)
     refuse_too_little(study, rows, named)
     warn_of_gaps(study, named)
@@ -29,7 +29,7 @@ def refuse_unknown_ratio(study: Study, rows: pd.DataFrame) -> None:
     unknown = each(rows["note"], lambda notes: Note.UNKNOWN_RATIO in notes)
     if not unknown.any():
         return
-    experiment, part = study.experiment, int(rows.index[unknown.argmax()])
+    experiment, part = study.experiment, int(rows.index[unknown][0])
     width = experiment.replicates.size[experiment.dataset_part == part].max()
     if "repeat" in experiment.prepared.rows.keys:
         held = f"{width} repeats and no folds"
@@ -79,19 +79,21 @@ def warn_of_gaps(study: Study, named: list[int] | None = None) -> None:
 def _too_small(experiment: Experiment) -> ResultsError | None:
     if (shapes_of_parts(experiment).lone < 0).any() or not experiment.scored.any():
         return None
-    if experiment.within is Design.ITEMS and experiment.items.clustered:
-        if experiment.items.clusters.max() == 1 < experiment.replicates.size.max():
-            return ResultsError(
-                "All the items are in one cluster, so there is nothing to tell how much clusters "
-                "vary. It takes at least 2 clusters, and better 10 or more. If the items are "
-                "independent, use ",
-                Keyword("cluster", None),
-                ".",
-            )
+    if (
+        experiment.within is Design.ITEMS
+        and experiment.items.clusters.max() == 1 < experiment.replicates.size.max()
+    ):
+        return ResultsError(
+            "All the items are in one cluster, so there is nothing to tell how much clusters "
+            "vary. It takes at least 2 clusters, and better 10 or more. If the items are "
+            "independent, use ",
+            Keyword("cluster", None),
+            ".",
+        )
     if experiment.replicates.size.max() > 1:
         return None
     return ResultsError(
-        "Each algorithm has one score, so there is nothing to tell how much it varies, and no test. "
+        "Each algorithm has one score, so there is nothing to tell how much it varies. "
         "It takes at least 2 runs of each (such as seeds), a score for each test item or fold, or "
         "scores on several datasets."
     )

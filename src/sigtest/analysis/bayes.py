@@ -38,11 +38,11 @@ def posterior_of(study: Study, pairs: Pairs, rope: Amount) -> Posterior:
         shares = shares[:, ::-1] if study.experiment.higher_better[0] else shares
         return Posterior(row, None, pd.DataFrame(shares, columns=list(OUTCOMES)))
     mean, error, df = (columns[name][0] for name in ("mean", "error", "df"))
-    at, density = np.array([mean]), np.ones(1)
-    if error > 0:
-        at = np.union1d(mean + error * np.linspace(-5, 5, 401), [-ropes[0], ropes[0]])
-        density = student.density(mean, error, df, at)
-    return Posterior(row, pd.DataFrame({"difference": at, "density": density}), None)
+    if not error > 0:
+        return Posterior(row, pd.DataFrame({"difference": [mean], "density": 1.0}), None)
+    at = np.union1d(mean + error * np.linspace(-5, 5, 401), [-ropes[0], ropes[0]])
+    curve = pd.DataFrame({"difference": at, "density": student.density(mean, error, df, at)})
+    return Posterior(row, curve, None)
 
 
 def _posterior(batch: Batch, ropes: Floats, drawn: bool) -> Columns:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.analysis.cells import notes, shared
-from sigtest.analysis.comparisons import cautious_p, test_pairs
+from sigtest.analysis.comparisons import cautious_p, examine_pairs
 from sigtest.analysis.own_scores import own_scores, rounded
 from sigtest.analysis.pairs import Pairs, every_pair
 from sigtest.analysis.records import Note
@@ -39,7 +39,7 @@ def best(study: Study, margin: Amount | None = None, cost: Any = None) -> pd.Dat
     rivals = np.maximum(np.bincount(part, experiment.scored).astype(np.int64) - 1, 1)
 
     pairs = _both_orders(every_pair(study))
-    examined = test_pairs(
+    examined = examine_pairs(
         study.asking(interval=None),
         pairs,
         side=1,
@@ -55,7 +55,7 @@ def best(study: Study, margin: Amount | None = None, cost: Any = None) -> pd.Dat
     possible = ~significant(p, study.level)
 
     gaps_in_mean = np.where(columns["guarded"], columns["guarded_mean"], columns["diff_mean"])
-    behind = rounded(np.bincount(own, np.nan_to_num(gaps_in_mean), size))
+    behind = rounded(np.bincount(own, np.nan_to_num(gaps_in_mean), size).astype(float))
     leader = np.lexsort((behind, ~possible, np.isnan(p), ~experiment.scored, part))[lineup.first]
     leads = np.arange(size) == leader[part]
 

@@ -34,7 +34,7 @@ def compare(study: Study, pairs: Pairs, alternative: str = "two-sided") -> pd.Da
     )
     _check_family(study, pairs, named)
     higher_better = study.experiment.higher_better[pairs.part]
-    examined = test_pairs(
+    examined = examine_pairs(
         study,
         pairs,
         side=_SIDES[alternative],
@@ -59,7 +59,7 @@ def compare(study: Study, pairs: Pairs, alternative: str = "two-sided") -> pd.Da
     return _with_published_p(frame, examined, verdict)
 
 
-def test_pairs(
+def examine_pairs(
     study: Study,
     pairs: Pairs,
     *,

@@ -174,8 +174,7 @@ def units_for(
 def _plan(study: Study, pairs: Pairs, request: Request) -> Plan:
     experiment, menu = study.experiment, request.menu
     if isinstance(menu.tests.get(study.options["test"]), PostHocTest):
-        whole = shapes_of_parts(experiment)
-        shapes = whole._make(values[pairs.part] for values in whole)
+        shapes = shapes_of_parts(experiment).take(pairs.part)
     else:
         shapes = shapes_of_pairs(experiment, pairs.part, pairs.x, pairs.y)
     family = request.family((shapes.datasets > 1) | ((shapes.lone >= 0) & (shapes.datasets > 0)))

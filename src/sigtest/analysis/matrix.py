@@ -42,7 +42,7 @@ def matrix(study: Study, rows: pd.DataFrame, value: str) -> pd.DataFrame:
 
 def square(rows: pd.DataFrame, value: str, order: Sequence[Hashable]) -> pd.DataFrame:
     """One part's rows, with the algorithms in this order. "verdict" gives 1, 0, −1 or NaN."""
-    labels = pd.Index(order, dtype=rows["x"].dtype, tupleize_cols=False)
+    labels = pd.Index(list(order), dtype=rows["x"].dtype, tupleize_cols=False)
     x, y = (labels.get_indexer(pd.Index(rows[side], tupleize_cols=False)) for side in "xy")
     if not (kept := (x >= 0) & (y >= 0)).all():
         rows, x, y = rows[kept], x[kept], y[kept]

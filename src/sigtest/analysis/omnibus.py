@@ -8,7 +8,7 @@ import pandas as pd
 from sigtest.analysis import misfits
 from sigtest.analysis.catalogue import OMNIBUS
 from sigtest.analysis.cells import notes, records, shared
-from sigtest.analysis.comparisons import test_pairs
+from sigtest.analysis.comparisons import examine_pairs
 from sigtest.analysis.engine import Columns
 from sigtest.analysis.kinds import Error, Sharing, TableTest
 from sigtest.analysis.methods import dependence_notes, method_record
@@ -153,17 +153,19 @@ def _test_replicates(study: Study, part: int, relative: bool, columns: Columns) 
         return
     for number, scores, noise, clusters, runs in complete_datasets(experiment, part):
         scale = np.nan_to_num(experiment.typical[number], nan=1.0) if relative else 1.0
-        scores, noise, ratio = scores / scale, noise / scale, np.zeros(1)
+        scores, noise, ratio = scores / scale, noise / scale, 0.0
         sizes.append(scores.shape[1])
         columns["used"][part] += np.count_nonzero(~np.isnan(scores))
         if experiment.within is Design.RUNS:
             moments.append(anova_type.independent_moments(scores, noise))
             continue
         if experiment.within is Design.FOLDS:
-            ratio = guarded_ratio(sizes[-1], experiment.folds.of_all(np.array([number])).ratio)
-            columns["ratio"][part] += 0 * ratio[0]
+            splits = experiment.folds.of_all(np.array([number]))
+            ratio = guarded_ratio(sizes[-1], splits.ratio)[0]
+            if np.isnan(ratio):
+                columns["ratio"][part] = np.nan
         runs = runs._replace(std=runs.std / scale)
-        moments.append(anova_type.paired_moments(scores, noise, clusters, ratio[0], runs))
+        moments.append(anova_type.paired_moments(scores, noise, clusters, ratio, runs))
     columns["n"][part] = sizes[0] if len(sizes) == 1 else len(sizes)
     if moments and all(dataset.draws > 1 for dataset in moments):
         for name, values in anova_type.anova_type(moments)._asdict().items():
@@ -176,7 +178,7 @@ def _take_over_pairs(study: Study, two: Bools, columns: Columns, methods: Any) -
     lineup = experiment.lineup
     x, y = lineup.algorithm[experiment.scored & two[lineup.part]].reshape(-1, 2).T
     parts = np.flatnonzero(two)
-    examined = test_pairs(study.asking(interval=None), Pairs(parts, x, y), guards_failures=False)
+    examined = examine_pairs(study.asking(interval=None), Pairs(parts, x, y), guards_failures=False)
     own = examined.columns
     has_df = ~examined.plan.has(lambda test: test.on_ranks or test.zeros_and_ones)
     columns["statistic"][parts], columns["p_value"][parts] = own["t_statistic"] ** 2, own["p_value"]

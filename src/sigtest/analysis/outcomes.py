@@ -138,4 +138,4 @@ def _with_failures_as_losses(batch: Batch, outcome: Outcome) -> Columns:
         estimate = evidence.estimate._replace(difference=again.mean, error=error)
     second = _outcome(batch, evidence._replace(sides=again, estimate=estimate))
     p = np.where(second.direction * sign > 0, np.maximum(outcome.p_value, second.p_value), 1.0)
-    return {"guarded": counted.any(axis=-1), "guarded_p": p, "guarded_mean": again.mean}
+    return {"guarded": np.asarray(counted.any(axis=-1)), "guarded_p": p, "guarded_mean": again.mean}

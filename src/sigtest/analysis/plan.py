@@ -1,4 +1,4 @@
-"""Which test each row gets: the one that was named, if it fits, or the one that its design needs."""
+"""Which test each row gets: the one that was named, if it fits, or what its design needs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

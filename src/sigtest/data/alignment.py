@@ -23,6 +23,11 @@ class Lineup:
     sizes: Ints  # of each part
     algorithms: int  # over all parts
 
+    @property
+    def full(self) -> bool:
+        """Whether every part has every algorithm."""
+        return len(self.part) == len(self.sizes) * self.algorithms
+
     @cached_property
     def first(self) -> Ints:
         return starts_of(self.sizes)
@@ -39,7 +44,7 @@ class Lineup:
     def place(self, part: Ints, algorithm: Ints) -> Ints:
         """Where these stand in the lineup; −1 where the part lacks the algorithm."""
         wanted = part * self.algorithms + algorithm
-        if len(self.part) == len(self.sizes) * self.algorithms:
+        if self.full:
             return wanted
         places = self._keys.searchsorted(wanted)
         return np.where(self._keys[places] == wanted, places, -1)

@@ -25,6 +25,7 @@ class Measured:
     score_name: Hashable
     labels: "dict[Hashable, pd.Index[Any]]"
     names: list[Hashable]  # for each part, the name that decides
+    marked: list[bool | None]  # the direction that the frame gives, where a name does not tell it
 
     @cached_property
     def part(self) -> Ints:
@@ -53,7 +54,7 @@ class Measured:
 
     def higher_better(self, given: Any) -> Bools:
         """As ``given``, else by the measure's name. An unknown name is refused."""
-        stated = self.per_metric("higher_better", given)
+        stated = self._stated(given)
         cases = list(zip(self.names, self._negative(), strict=True))
         unstated = (case for case, flag in zip(cases, stated, strict=True) if flag is None)
         read = {case: higher_is_better(*case) for case in dict.fromkeys(unstated)}
@@ -64,11 +65,15 @@ class Measured:
 
     def evident(self, given: Any) -> Bools:
         """The parts whose direction is stated or named, and not merely the custom."""
-        stated = self.per_metric("higher_better", given)
+        stated = self._stated(given)
         pairs = zip(stated, self.names, strict=True)
         return np.array(
             [flag is not None or direction_of(name) is not None for flag, name in pairs]
         )
+
+    def _stated(self, given: Any) -> list[bool | None]:
+        pairs = zip(self.per_metric("higher_better", given), self.marked, strict=True)
+        return [marked if flag is None else flag for flag, marked in pairs]
 
     def _negative(self) -> list[bool]:
         scores, count = self.rows.scores, len(self.names)
@@ -84,4 +89,17 @@ class Measured:
 def read_measures(results: Results, rows: Rows) -> Measured:
     examples = examples_of(*rows.numbered()) if rows.parts else np.zeros(1, dtype=np.int64)
     labels = rows.part_labels(examples)
-    return Measured(rows, results.score_name, labels, results.measures(labels, len(examples)))
+    names = results.measures(labels, len(examples))
+    return Measured(rows, results.score_name, labels, names, _marked(results, rows, names))
+
+
+def _marked(results: Results, rows: Rows, names: list[Hashable]) -> list[bool | None]:
+    """What a column ``higher_better`` says throughout each part whose measure is unknown."""
+    if "higher_better" not in results.frame.columns:
+        return [None] * len(names)
+    flags = pd.Series(results.numbers("higher_better", "higher_better")[rows.origin])
+    shares = flags.groupby(rows.numbered()[0]).mean()
+    return [
+        bool(share) if share in (0, 1) and direction_of(name) is None else None
+        for name, share in zip(names, shares, strict=True)
+    ]

@@ -90,7 +90,7 @@ class Experiment:
         labels = {name: values.take(owner) for name, values in whole.labels.items()}
         labels[list(self.prepared.rows.parts)[-1]] = self.whole_of.datasets
         names = [whole.names[part] for part in owner.tolist()]
-        return Measured(self.prepared.rows, whole.score_name, labels, names)
+        return Measured(self.prepared.rows, whole.score_name, labels, names, [None] * len(names))
 
     @cached_property
     def higher_better(self) -> Bools:

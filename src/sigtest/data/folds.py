@@ -66,7 +66,7 @@ class Folds:
         folds = (np.diff(labels, prepend=-1) > 0).sum(axis=-1)
         opening = units.each_unit(self._opens_repeat, dataset)
         so_far = np.cumsum(held, axis=-1)
-        in_repeat = so_far - np.maximum.accumulate((so_far - held) * opening, axis=-1)
+        in_repeat: Ints = so_far - np.maximum.accumulate((so_far - held) * opening, axis=-1)
         # Folds numbered straight through the repeats would pass for one long cross-validation.
         folds = np.where(folds == splits, in_repeat.max(axis=-1), folds)
         return folds, (held & (in_repeat == 1)).sum(axis=-1)

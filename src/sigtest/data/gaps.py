@@ -48,7 +48,7 @@ def lacking(experiment: Experiment, among: list[int] | None) -> Ints:
     """Those of these algorithms (None: of all) with a failed run, or none where another has one."""
     rows, aligned, lineup = experiment.prepared.rows, experiment.aligned, experiment.lineup
     failed = np.unique(rows.keys["algorithm"].codes[np.isnan(rows.scores)])
-    if aligned.whole and len(lineup.part) == experiment.parts * lineup.algorithms:
+    if aligned.whole and lineup.full:
         return failed if among is None else np.intersect1d(failed, among)
     held, owner = aligned.scored, aligned.column_part
     if experiment.within is Design.RUNS:

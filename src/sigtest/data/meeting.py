@@ -58,7 +58,11 @@ def _refuse_disjoint(aligned: Aligned, owners: Ints, compared: Bools, datasets: 
         for a, b in np.argwhere(anywhere @ here.T == 0)[:1]:
             role = max(keys, key=lambda role: _differ(aligned, role, dataset, slots[[a, b]]))
             independent = Keyword("run", role if role != "item" else ...)
-            offer = [" If they are independent runs, such as seeds, use ", independent, "."]
+            offer: list[str | Keyword] = [
+                " If they are independent runs, such as seeds, use ",
+                independent,
+                ".",
+            ]
             fits = role != "item" and len(keys) == 1
             raise ResultsError(
                 f"{_evidence(aligned, role, dataset, slots[[a, b]])}, so none of their scores are "
@@ -87,7 +91,10 @@ def _refuse_shifted(aligned: Aligned, role: str, owners: Ints, compared: Bools) 
         for slot in np.flatnonzero(compared[:, dataset]).tolist():
             slots[int(low[slot, dataset]), int(high[slot, dataset])].append(slot)
         for early, late in combinations(sorted(slots), 2):
-            if late[0] - early[0] != late[1] - early[1] or early[0] * size + late[1] in spans:
+            own, together = early[1] - early[0] + 1, late[1] - early[0] + 1
+            if own != late[1] - late[0] + 1 or early[0] * size + late[1] in spans:
+                continue
+            if _is_customary(together) and not _is_customary(own):
                 continue
             spanning = set(owners[(low <= early[0]) & (high >= late[1])].tolist())
             for pair in product(slots[early], slots[late]):
@@ -97,6 +104,11 @@ def _refuse_shifted(aligned: Aligned, role: str, owners: Ints, compared: Bools) 
                         f"shifted, which would pair each {role} with another. Number them alike.",
                         *_IF_ABSENT,
                     )
+
+
+def _is_customary(folds: int) -> bool:
+    """Folds 0–8 against 1–9 are 10 folds, of which each lacks one: nobody runs 9."""
+    return folds <= 5 or folds == 8 or folds % 5 == 0
 
 
 _IF_ABSENT = (" If the other runs are just absent, say so with ", Keyword("missing", "drop"), ".")
@@ -121,4 +133,5 @@ def _evidence(aligned: Aligned, role: str, dataset: int, slots: Ints) -> str:
     )
     if "dataset" not in aligned.column_keys:
         return f"{x}, but {y}"
-    return f"On {shown(aligned.labels_at('dataset', aligned.dataset_start[[dataset]])[0])}, {x}, but {y}"
+    [name] = aligned.labels_at("dataset", aligned.dataset_start[[dataset]])
+    return f"On {shown(name)}, {x}, but {y}"

@@ -21,7 +21,7 @@ class _Means(NamedTuple):
 
     dataset: Ints
     mean: Floats
-    count: int  # of datasets, over all parts
+    datasets: int  # over all parts
 
 
 @np.errstate(invalid="ignore")
@@ -39,7 +39,7 @@ def _dataset_means(rows: Rows) -> _Means:
 
 @np.errstate(invalid="ignore")
 def typical_scores(rows: Rows) -> Floats:
-    """For each dataset of each part, the mean over algorithms of |their mean|; NaN for 0 or none."""
+    """For each dataset, the mean over algorithms of |their mean|; NaN for 0 or for no score."""
     dataset, mean, count = _dataset_means(rows)
     typical = np.bincount(dataset, np.abs(mean), count) / np.bincount(dataset, None, count)
     return np.where(typical > 0, typical, np.nan)
@@ -51,7 +51,7 @@ def relative(rows: Rows, precision: float) -> Rows:
 
 
 def minmax(rows: Rows, higher_better: Bools, precision: float) -> Rows:
-    """0 for the worst algorithm's mean on each dataset and 1 for the best; 0.5 if they are level."""
+    """0 for the worst algorithm's mean on each dataset and 1 for the best; 0.5 if all are level."""
     (owner, mean, count), (dataset, _) = _dataset_means(rows), rows.numbered("dataset")
     lowest, highest = np.full((2, count), np.nan)
     np.fmin.at(lowest, owner, mean)

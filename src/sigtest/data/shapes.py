@@ -15,6 +15,9 @@ class Shapes(NamedTuple):
     datasets: Ints  # that both of a pair have; for a part, that any algorithm has
     replicated: Bools  # each of those has a standard error of its own
 
+    def take(self, rows: Ints) -> "Shapes":
+        return Shapes(self.lone[rows], self.datasets[rows], self.replicated[rows])
+
 
 class Extents(NamedTuple):
     """For each part. Ranges are the fewest and most that an algorithm has on a dataset."""
@@ -31,7 +34,8 @@ def extents(experiment: Experiment) -> Extents:
     def ranges(counts: Ints) -> Ints:
         known = np.where(counts > 0, counts, np.nan)
         ends = [end.reduceat(end.reduce(known), means.first) for end in (np.fmin, np.fmax)]
-        return np.nan_to_num(np.stack(ends, axis=-1)).astype(np.int64)
+        both: Ints = np.nan_to_num(np.stack(ends, axis=-1)).astype(np.int64)
+        return both
 
     replicates, nothing = ranges(means.counts), np.zeros(experiment.parts, dtype=np.int64)
     runs = replicates * (experiment.within is Design.RUNS)
@@ -58,15 +62,14 @@ def shapes_of_parts(experiment: Experiment) -> Shapes:
 
 def shapes_of_pairs(experiment: Experiment, part: Ints, x: Ints, y: Ints) -> Shapes:
     """From the pair's own rows, so that a third algorithm cannot change its test."""
-    shapes = Shapes(*(values[part] for values in shapes_of_parts(experiment)))
+    shapes = shapes_of_parts(experiment).take(part)
     several = np.flatnonzero(shapes.lone < 0)
     if not len(several):
         return shapes
     means, replicated = experiment.means, _replicated(experiment)
     ran = means.counts > 0
-    if replicated[:-1].all() or experiment.aligned.whole:
-        if len(experiment.lineup.part) == experiment.parts * len(experiment.algorithms):
-            return shapes
+    if experiment.lineup.full and (experiment.whole or replicated[:-1].all()):
+        return shapes
     for size, alike in batches(means.size[part[several]]):
         for rows in in_chunks(several[alike], size):
             group = part[rows]

@@ -79,7 +79,7 @@ def _unsplit(experiment: Experiment, keys: dict[str, Any]) -> dict[str, Any]:
 def _by_algorithm(aligned: Aligned, table: Floats, part: Ints) -> Floats:
     """A ``slots × columns`` table, with columns in these parts, as ``columns × algorithms``."""
     lineup = aligned.lineup
-    if len(lineup.part) == len(lineup.sizes) * lineup.algorithms:
+    if lineup.full:
         return table[:-1].T.copy()
     check_cells(len(part) * lineup.algorithms, "A table with a column for each algorithm")
     cells = np.full((len(part), lineup.algorithms), np.nan)

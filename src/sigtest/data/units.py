@@ -42,7 +42,7 @@ class Summary(NamedTuple):
 
 @dataclass(frozen=True)
 class Units:
-    """``slots × units`` tables. A *group* of units is a part for means, a dataset for replicates."""
+    """``slots × units`` tables. A *group* is a part for means, and a dataset for replicates."""
 
     aligned: Aligned
     paired: bool  # the same column means the same for every algorithm
@@ -119,7 +119,7 @@ class Units:
                 self._retake(group, y, x, met, (b, b_noise, b_count))
             used = a_count.sum(axis=-1, where=met) + b_count.sum(axis=-1, where=met)
             dropped = self.totals[x, group] + self.totals[y, group] - used
-        return Matched(*self._scaled(group, a, b, a_noise, b_noise), dropped)
+        return Matched._make([*self._scaled(group, a, b, a_noise, b_noise), dropped])
 
     @np.errstate(invalid="ignore")
     def _retake(

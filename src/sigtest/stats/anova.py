@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from sigtest.stats.arrays import Bools, Floats, dot, quotient
+from sigtest.stats.arrays import Bools, Floats, Ints, dot, quotient
 from sigtest.stats.differences import mean_and_std
 from sigtest.stats.noise import denoised
 from sigtest.stats.student import chance_of_equal_draws
@@ -24,9 +24,7 @@ class Omnibus(NamedTuple):
 @np.errstate(invalid="ignore", divide="ignore")
 def one_way(scores: Floats, noise: Floats) -> Omnibus:
     """Independent groups, with NaN where one is shorter. The effect size is eta squared."""
-    parts, k, width = scores.shape
-    means, std, sizes = mean_and_std(scores.reshape(-1, width))
-    means, std, sizes = means.reshape(parts, k), std.reshape(parts, k), sizes.reshape(parts, k)
+    k, (means, std, sizes) = scores.shape[1], _groups(scores)
     slack, total = np.fmax.reduce(noise, axis=-1), sizes.sum(axis=-1)
     within = denoised(std, slack)
     offsets = denoised(means - means[:, :1], slack + slack[:, :1])
@@ -42,8 +40,7 @@ def one_way(scores: Floats, noise: Floats) -> Omnibus:
 @np.errstate(invalid="ignore", divide="ignore")
 def welch(scores: Floats, noise: Floats) -> Omnibus:
     """Independent groups with unequal variances (Welch 1951). The effect size is eta squared."""
-    parts, k, width = scores.shape
-    means, std, sizes = (a.reshape(parts, k) for a in mean_and_std(scores.reshape(-1, width)))
+    k, (means, std, sizes) = scores.shape[1], _groups(scores)
     slack = np.fmax.reduce(noise, axis=-1)
     offsets = denoised(means - means[:, :1], slack + slack[:, :1])
     errors = np.where(std <= slack, 0.0, std) / np.sqrt(sizes)
@@ -101,6 +98,12 @@ def repeated_measures(scores: Floats, noise: Floats, test_train_ratio: Floats) -
     # Scores that vary, with differences that do not, get the t-test's bound and not p = 0.
     p = np.where(np.isinf(f) & ~_constant(scores, noise), 2 * chance_of_equal_draws(n), p)
     return Omnibus(f, df1, df1 * (n - 1), p, quotient(explained, explained + error))
+
+
+def _groups(scores: Floats) -> tuple[Floats, Floats, Ints]:
+    parts, k, width = scores.shape
+    means, std, sizes = mean_and_std(scores.reshape(-1, width))
+    return means.reshape(parts, k), std.reshape(parts, k), sizes.reshape(parts, k)
 
 
 def _constant(values: Floats, noise: Floats) -> Bools:

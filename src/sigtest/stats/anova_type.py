@@ -36,8 +36,8 @@ def paired_moments(
     starts = np.flatnonzero(np.diff(clusters, prepend=-1))
     sizes, means = np.diff(starts, append=n), denoised(gaps.mean(axis=1), slack.mean(axis=1))
     shares = sizes / n
-    offsets = np.add.reduceat(gaps, starts, axis=1) / sizes - means[:, None]
-    offsets = denoised(offsets, slack.max(axis=1, keepdims=True))
+    by_cluster = np.add.reduceat(gaps, starts, axis=1) / sizes
+    offsets = denoised(by_cluster - means[:, None], slack.max(axis=1, keepdims=True))
     loadings = offsets * shares * np.sqrt((1 + n * test_train_ratio) / (1 - shares))
     df = cluster_df(shares, np.zeros_like(sizes), 1)[0]
     return Moments(means, loadings, float(df), runs, len(sizes))

@@ -52,7 +52,8 @@ def variance_floor(test_train_ratio: Floats) -> Floats:
 @np.errstate(divide="ignore", invalid="ignore")
 def guarded_ratio(n: Ints | int, test_train_ratio: Floats) -> Floats:
     """The ratio with which the corrected variance does not fall below its floor."""
-    return np.maximum(test_train_ratio, variance_floor(test_train_ratio) - 1 / n)
+    ratio: Floats = np.maximum(test_train_ratio, variance_floor(test_train_ratio) - 1 / n)
+    return ratio
 
 
 @np.errstate(divide="ignore", invalid="ignore")

@@ -33,7 +33,8 @@ def detectable_difference(estimate: Estimate, level: float, power: float) -> Flo
         middle = np.sqrt(low * high)
         enough = _power(middle, df, level) >= power
         low, high = np.where(enough, low, middle), np.where(enough, middle, high)
-    return high[which] * estimate.error
+    difference: Floats = high[which] * estimate.error
+    return difference
 
 
 @np.errstate(divide="ignore", invalid="ignore", over="ignore")
