@@ -1,7 +1,11 @@
 """``df.sigtest.style`` and ``df.sigtest.plot``: signatures, docstrings and delegation."""
 
-from collections.abc import Hashable, Mapping
-from typing import TYPE_CHECKING, Any, Protocol, Unpack
+import os
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypedDict, Unpack
+
+from pandas.api.types import is_list_like
 
 from sigtest.analysis import catalogue
 from sigtest.analysis.answers import answered
@@ -14,12 +18,16 @@ from sigtest.analysis.parts import describe_parts, require_one_part
 from sigtest.analysis.records import Findings
 from sigtest.analysis.scores import matched_scores
 from sigtest.analysis.study import Study
+from sigtest.errors import Keyword, ResultsError
 from sigtest.keywords import with_keywords
-from sigtest.options import Amount, PairOptions, SamplingOptions
+from sigtest.options import Amount, Names, Option, PairOptions, SamplingOptions, declared
+from sigtest.phrases import listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas.io.formats.style import Styler
+
+    from sigtest.present.plots.canvas import Canvas
 
 
 class Studies(Protocol):
@@ -70,23 +78,50 @@ class Styles:
         return styles.table(findings(self._study(options), baseline, wanted=["datasets"]))
 
 
+class FigureOptions(TypedDict, total=False):
+    """Those of every plot."""
+
+    width: Annotated[
+        float | None,
+        Option("In inches, such as 3.25 for a paper's column.", "float, optional"),
+    ]
+    caption: Annotated[bool, Option("Name the test, and say how to read the plot.", "bool", True)]
+    path: Annotated[
+        str | os.PathLike[str] | None,
+        Option("Save the figure there, as .pdf, .png or .svg.", "path, optional"),
+    ]
+
+
+class PairPlotOptions(FigureOptions, PairOptions, total=False):
+    pass
+
+
+class PosteriorPlotOptions(FigureOptions, SamplingOptions, total=False):
+    pass
+
+
 class Plots:
     """Plots of one part. Each returns its matplotlib Axes, and draws on ``ax`` if given one."""
 
     def __init__(self, study: Studies) -> None:
         self._study = study
 
-    def _one_part(self, options: Mapping[str, Any], menu: Menu = catalogue.PAIRS) -> Study:
-        study = self._study(options, menu)
-        require_one_part(study)
-        return study
+    @contextmanager
+    def _drawing(
+        self, ax: "Axes | None", options: Mapping[str, Any], menu: Menu = catalogue.PAIRS
+    ) -> Iterator[tuple["Canvas", Study]]:
+        from sigtest.present.plots.canvas import drawing
 
-    def _standing(self, options: Mapping[str, Any]) -> Findings:
-        return findings(self._one_part(options), wanted=())
+        rest = dict(options)
+        figure = {name: rest.pop(name) for name in declared(FigureOptions) if name in rest}
+        with drawing(ax, **figure) as canvas:
+            study = self._study(rest, menu)
+            require_one_part(study)
+            yield canvas, study
 
     @with_keywords
     def critical_difference(
-        self, *, ax: "Axes | None" = None, **options: Unpack[PairOptions]
+        self, *, ax: "Axes | None" = None, **options: Unpack[PairPlotOptions]
     ) -> "Axes":
         """Mean ranks, with a bar over each run of algorithms within which no pair differs.
 
@@ -100,33 +135,45 @@ class Plots:
         >>> import sigtest
         >>> ax = sigtest.load_example().sigtest.plot.critical_difference(test="nemenyi")
         """
-        from sigtest.present.plots.critical_difference import draw
+        from sigtest.present.plots.critical_difference import draw_on
 
-        return draw(self._standing(options), ax)
+        with self._drawing(ax, options) as (canvas, study):
+            return draw_on(canvas, _verdicts(study), 0)
 
     @with_keywords
-    def matrix(self, *, ax: "Axes | None" = None, **options: Unpack[PairOptions]) -> "Axes":
-        """The verdict of every pair, best first.
+    def matrix(
+        self,
+        *,
+        rows: Names = None,
+        columns: Names = None,
+        ax: "Axes | None" = None,
+        **options: Unpack[PairPlotOptions],
+    ) -> "Axes":
+        """The verdict of every pair, best first, and each algorithm's mean.
 
         Parameters
         ----------
+        rows, columns : algorithm or list, optional
+            Show only these, in this order. The correction is still over all pairs.
         ax : matplotlib Axes, optional
         **options
 
         Examples
         --------
         >>> import sigtest
-        >>> ax = sigtest.load_example().sigtest.plot.matrix()
+        >>> ax = sigtest.load_example().sigtest.plot.matrix(rows=["rf", "svm"], width=6.75)
         """
         from sigtest.present.plots.matrix import draw
 
-        return draw(self._standing(options), ax)
+        with self._drawing(ax, options) as (canvas, study):
+            chosen = _algorithms(study, "rows", rows), _algorithms(study, "columns", columns)
+            return draw(canvas, _verdicts(study), *chosen)
 
     @with_keywords
     def forest(
-        self, baseline: Hashable, *, ax: "Axes | None" = None, **options: Unpack[PairOptions]
+        self, baseline: Hashable, *, ax: "Axes | None" = None, **options: Unpack[PairPlotOptions]
     ) -> "Axes":
-        """Each algorithm's mean difference from a baseline, with its interval and verdict.
+        """Each algorithm's difference from a baseline, with its interval and verdict.
 
         Parameters
         ----------
@@ -141,16 +188,21 @@ class Plots:
         """
         from sigtest.present.plots.forest import draw
 
-        study = self._one_part(options)
-        study = study.asking(interval=study.options["interval"] or "auto")
-        rows = answered(study, compare(study, against(study, study.code_of(baseline))))
-        return draw(rows, describe_parts(study)[0], ax)
+        with self._drawing(ax, options) as (canvas, study):
+            study = study.asking(interval=study.options["interval"] or "auto")
+            rows = answered(study, compare(study, against(study, study.code_of(baseline))))
+            return draw(canvas, rows, describe_parts(study)[0])
 
     @with_keywords
     def scatter(
-        self, x: Hashable, y: Hashable, *, ax: "Axes | None" = None, **options: Unpack[PairOptions]
+        self,
+        x: Hashable,
+        y: Hashable,
+        *,
+        ax: "Axes | None" = None,
+        **options: Unpack[PairPlotOptions],
     ) -> "Axes":
-        """Two algorithms' scores against each other, a point for each dataset or fold.
+        """Two algorithms' scores, a point for each dataset, fold, item or run.
 
         Parameters
         ----------
@@ -165,10 +217,10 @@ class Plots:
         """
         from sigtest.present.plots.scatter import draw
 
-        study = self._one_part(options)
-        pairs = one_pair(study, x, y)
-        rows = answered(study, compare(study, pairs), pairs.named)
-        return draw(matched_scores(study, pairs), rows, describe_parts(study)[0], ax)
+        with self._drawing(ax, options) as (canvas, study):
+            pairs = one_pair(study, x, y)
+            row = answered(study, compare(study, pairs), pairs.named)
+            return draw(canvas, matched_scores(study, pairs), row, describe_parts(study)[0])
 
     @with_keywords
     def posterior(
@@ -178,9 +230,9 @@ class Plots:
         *,
         rope: Amount,
         ax: "Axes | None" = None,
-        **options: Unpack[SamplingOptions],
+        **options: Unpack[PosteriorPlotOptions],
     ) -> "Axes":
-        """The posterior behind ``bayes``: a density on folds, a triangle of draws on datasets.
+        """The posterior behind ``bayes``: a density for a t-test, and else a triangle of draws.
 
         Parameters
         ----------
@@ -197,8 +249,24 @@ class Plots:
         """
         from sigtest.present.plots.posterior import draw
 
-        study = self._one_part(options, catalogue.BAYES)
-        pairs = one_pair(study, x, y)
-        posterior = posterior_of(study, pairs, rope)
-        answered(study, posterior.row, pairs.named)
-        return draw(posterior, describe_parts(study)[0], ax)
+        with self._drawing(ax, options, catalogue.BAYES) as (canvas, study):
+            pairs = one_pair(study, x, y)
+            posterior = posterior_of(study, pairs, rope)
+            answered(study, posterior.row, pairs.named)
+            return draw(canvas, posterior, describe_parts(study)[0])
+
+
+def _verdicts(study: Study) -> Findings:
+    """For plots with no intervals, which need no medians."""
+    return findings(study.asking(interval="mean"), wanted=())
+
+
+def _algorithms(study: Study, keyword: str, names: Any) -> list[Hashable] | None:
+    if names is None:
+        return None
+    known = study.experiment.algorithms
+    lone = not is_list_like(names) or (isinstance(names, tuple) and names in known)
+    codes = list(dict.fromkeys(map(study.code_of, [names] if lone else names)))
+    if not codes:
+        raise ResultsError(Keyword(keyword), f" is empty. Name some of: {listing(known)}.")
+    return known.take(codes).tolist()

@@ -1,6 +1,10 @@
 """Reading a drawn plot as its reader would."""
 
+import itertools
+from unittest import mock
+
 import numpy as np
+import pytest
 from matplotlib.text import Text
 
 
@@ -41,3 +45,45 @@ def hue_at(ax, x, y):
     across, up = ax.transData.transform((x, y))
     red, _, blue, _ = pixels[len(pixels) - 1 - int(up), int(across)]
     return "blue" if blue > red + 10 else "red" if red > blue + 10 else "neither"
+
+
+def shown_texts(figure):
+    """Each text that is really drawn, with its box in pixels."""
+    drawn, draw = [], Text.draw
+
+    def recording(text, renderer):
+        if text.get_visible() and text.get_text():
+            drawn.append((text, text.get_window_extent(renderer)))
+        draw(text, renderer)
+
+    figure.canvas.draw()
+    with mock.patch.object(Text, "draw", recording):
+        figure.canvas.draw()
+    return list(dict(drawn).items())
+
+
+def flaws(figure):
+    """Texts that are under 6 points, clipped or overlapping."""
+    texts, page = shown_texts(figure), figure.bbox.padded(1)
+    found = [f"small: {text}" for text, _ in texts if text.get_fontsize() < 6]
+    found += [
+        f"clipped: {text}"
+        for text, box in texts
+        if not (page.contains(*box.min) and page.contains(*box.max))
+    ]
+    return found + [
+        f"overlap: {a} and {b}"
+        for (a, one), (b, other) in itertools.combinations(texts, 2)
+        if one.padded(-0.5).overlaps(other.padded(-0.5))
+    ]
+
+
+PLOTS = {
+    "critical_difference": lambda plot, x, y, **o: plot.critical_difference(**o),
+    "matrix": lambda plot, x, y, **o: plot.matrix(**o),
+    "forest": lambda plot, x, y, **o: plot.forest(y, **o),
+    "scatter": lambda plot, x, y, **o: plot.scatter(x, y, **o),
+    "posterior": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, draws=500, **o),
+    "density": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, test="t", **o),
+}
+each_plot = pytest.mark.parametrize("draw", PLOTS.values(), ids=PLOTS)

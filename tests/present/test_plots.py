@@ -1,4 +1,3 @@
-import itertools
 import re
 
 import matplotlib
@@ -7,19 +6,8 @@ from matplotlib import pyplot
 
 import sigtest
 from tests.frames import allow_gaps, random_results, results_of
-from tests.present.pictures import bars, words
+from tests.present.pictures import bars, each_plot, words
 from tests.present.samples import LATIN, awkward
-
-PLOTS = {
-    "critical_difference": lambda plot, x, y, **o: plot.critical_difference(**o),
-    "matrix": lambda plot, x, y, **o: plot.matrix(**o),
-    "forest": lambda plot, x, y, **o: plot.forest(y, **o),
-    "scatter": lambda plot, x, y, **o: plot.scatter(x, y, **o),
-    "triangle": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, draws=500, **o),
-    "signs": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, test="sign", **o),
-    "density": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, test="t", **o),
-}
-each_plot = pytest.mark.parametrize("draw", PLOTS.values(), ids=PLOTS)
 
 
 @each_plot
@@ -31,21 +19,6 @@ def test_plots_keep_names_literal_and_leave_the_settings_alone(draw):
     assert "_under" in words(ax)
     assert "$a^$" in words(ax)
     assert dict(matplotlib.rcParams) == before
-
-
-@each_plot
-@pytest.mark.parametrize(("k", "prefix"), [(4, ""), (40, "GradientBoostingClassifier_depth_")])
-def test_no_text_is_clipped_and_no_names_overlap(draw, k, prefix):
-    frame = random_results(k, 25, 1)
-    frame["algorithm"] = prefix + frame["algorithm"]
-    ax = draw(frame.sigtest.plot, *sorted(set(frame["algorithm"]))[:2])
-    ax.figure.canvas.draw()
-    drawn, page = ax.get_tightbbox(), ax.figure.bbox.padded(1)
-    assert page.contains(*drawn.min)
-    assert page.contains(*drawn.max)
-    for texts in (ax.texts, *([ax.get_xticklabels(), ax.get_yticklabels()] if ax.axison else [])):
-        boxes = [text.get_window_extent().padded(-1) for text in texts if text.get_text()]
-        assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
 
 
 @allow_gaps

@@ -24,7 +24,7 @@ def plot_of(metric, unit="dataset"):
 
 @each_direction
 def test_the_diagram_leads_each_name_to_its_own_rank(metric, best, worst):
-    ax = plot_of(metric).critical_difference()
+    ax = plot_of(metric).critical_difference(caption=False)
     elbows = [line for lines in ax.collections for line in lines.get_segments() if len(line) == 3]
     for name, rank in {best: 1, "mid": 2, worst: 3}.items():
         at = ax.transData.transform(centre(ax, text_starting(ax, name)))

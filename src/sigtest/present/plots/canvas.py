@@ -1,95 +1,277 @@
-"""What the plots share: a place to draw, and text that is never read as mathematics."""
+"""The room that a plot has, and what stands around its data. Lengths are inches.
 
-from collections.abc import Iterable
-from functools import cache
-from typing import Any
+A plot measures its labels and keeps them inside its room: a new figure, or the box of the user's
+Axes. So it needs no layout engine, and it reaches into no neighbour.
+"""
 
-from matplotlib import font_manager, rcParams
+import os
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
+from typing import Any, NamedTuple
+
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Bbox, ScaledTranslation, Transform
 
+from sigtest.errors import Keyword, ResultsError
 from sigtest.present.palette import LOOKS
-from sigtest.present.values import pieces
-
-SIZE, SMALL = 9.0, 7.5  # points
-LINE = 0.135  # inches, for a line of small text
+from sigtest.present.plots import fitting
+from sigtest.present.plots.fitting import LARGE, MEDIUM, PAD, TALLEST, line_height, text_height
+from sigtest.present.plots.lettering import Lettering
+from sigtest.present.plots.saving import SUFFIXES, render
+from sigtest.present.saving import check_destination, write_whole
 
 Target = Axes | Figure | None
+"""The user's Axes, an empty Figure, or None for a new one of pyplot's."""
+
+NARROWEST, WIDEST = 2.0, 20.0
+_DPI = 150
+_LOWEST = 0.1  # data
+_HANDLE = 0.3  # a key's mark, with the space around it
+_NEW_FIGURE = threading.Lock()  # pyplot would give two threads the same number
 
 
-def axes_for(target: Target, width: float, height: float, *, bare: bool = False) -> Axes:
-    """The user's Axes, or new ones of this size in inches. ``bare`` ones fill their figure."""
-    if isinstance(target, Axes):
-        return target
-    if target is None:
-        from matplotlib import pyplot
-
-        target = pyplot.figure()
-    target.set_size_inches(width, height)
-    target.set_layout_engine("none" if bare else "constrained")
-    return target.add_axes((0, 0, 1, 1)) if bare else target.add_subplot()
+class Margins(NamedTuple):
+    left: float = 0.0
+    right: float = 0.0
+    top: float = 0.0
+    bottom: float = 0.0
 
 
-class Lettering:
-    """Fonts that cover some names, and the keywords that keep text literal."""
+@dataclass(frozen=True)
+class _Within:
+    """Places Axes inside the host's box, wherever a layout engine moves that."""
 
-    def __init__(self, names: Iterable[object]) -> None:
-        self._families = list(rcParams["font.family"])
-        usual = font_manager.get_font(font_manager.findfont(FontProperties()))
-        rare = {c for name in names for c in str(name) if not usual.get_char_index(ord(c))}
-        found = set(map(_family_with, rare))
-        self._families += sorted(filter(None, found))
-        self.complete = None not in found
+    host: Axes
+    margins: Margins
 
-    def __call__(self, size: float = SIZE, **more: Any) -> dict[str, Any]:
-        return {
-            "fontfamily": self._families,
-            "fontsize": size,
-            "parse_math": False,
-            "usetex": False,
-            **more,
-        }
+    def __call__(self, ax: object, renderer: object) -> Bbox:
+        across, up = _inches(self.host)
+        left, right, top, bottom = self.margins
+        inwards = [[left / across, bottom / up], [-right / across, -top / up]]
+        box = self.host.get_position(original=True).get_points()
+        inner = box + inwards
+        return Bbox(inner if (inner[0] < inner[1]).all() else box)
 
-    def width(self, texts: Iterable[str], size: float = SIZE) -> float:
-        """The widest text, in inches."""
-        font = FontProperties(family=self._families, size=size)
-        points = (text_to_path.get_text_width_height_descent(t, font, False)[0] for t in texts)
-        return float(max(points, default=0.0)) / 72
 
-    def wrap(self, text: str, inches: float, size: float = SMALL) -> list[str]:
-        lines: list[str] = []
-        for word in text.split():
-            first, *rest = [word] if self.width([word], size) <= inches else pieces(word)
-            for piece in (f" {first}", *rest):
-                if lines and self.width([lines[-1] + piece], size) <= inches:
-                    lines[-1] += piece
-                else:
-                    lines.append(piece.lstrip())
-        return lines
+class Canvas:
+    """Give it the key and the footer first; then ask what height is free, and for the Axes."""
 
-    def legend(self, ax: Axes, entries: dict[int, str], **place: Any) -> None:
-        """Verdict markers with these texts, which are set afterwards so that none is dropped."""
-        handles = [
-            Line2D([], [], ls="", marker=LOOKS[v].marker, color=LOOKS[v].colour, ms=5)
-            for v in entries
-        ]
+    def __init__(
+        self, target: Target, width: float | None, caption: bool, *, fixed_style: bool = False
+    ) -> None:
+        _check_width(target, width)
+        self.letters = Lettering(fixed=fixed_style)
+        self.given_width, self._height = width, TALLEST
+        if isinstance(target, Axes):
+            self.given_width, self._height = _size_of(target)
+        self.width = self.given_width or 0.0
+        self.caption = caption
+        self._target = target
+        self._heading, self._footer = "", ("", MEDIUM)
+        self._key: list[tuple[Line2D, str]] = []
+        self._key_columns = 1
+
+    def prefer_width(self, inches: float) -> None:
+        self.width = self.given_width or min(inches, WIDEST)
+
+    @property
+    def size(self) -> float:
+        """Of names and axis labels."""
+        return LARGE if self.width > 4.5 else MEDIUM
+
+    @property
+    def free_height(self) -> float:
+        return self._height - self._heading_height() - self._key_height() - self._footer_height()
+
+    def _require(self, height: float) -> None:
+        if height > self.free_height + 1e-9 or self.width < 1.2:
+            raise ResultsError(
+                f"The Axes measure {self.width:.1f} by {self._height:.1f} inches, too little for "
+                "this plot. Make them larger, or leave out ",
+                Keyword("ax"),
+                ".",
+            )
+
+    def widest(self, texts: Iterable[str], size: float) -> float:
+        return fitting.widest(texts, size, self.letters.width)
+
+    def wrap(self, text: str, inches: float, size: float, lines: int = 3) -> str:
+        return fitting.fit_names([text], inches, size, self.letters.width, lines)[0]
+
+    def write(self, ax: Axes, x: float, y: float, text: str, size: float, **more: Any) -> None:
+        ax.text(x, y, text, **self.letters(text, size, **more))
+
+    def short(self, names: Iterable[object]) -> list[str]:
+        """Names that leave room on their line for a few more words."""
+        return fitting.fit_names(names, 0.55 * self.width, self.size, self.letters.width)
+
+    def set_heading(self, text: str) -> None:
+        self._heading = self.wrap(text, self.width - 2 * PAD, self.size)
+
+    def set_footer(self, caption: list[str], notices: list[str]) -> None:
+        """Notices say what the picture would mislead without, so they stay with no caption."""
+        room = self._height - self._heading_height() - self._key_height()
+        sentences = caption if self.caption else []
+        self._footer = fitting.footer(sentences, notices, self.width, room, self.letters.width)
+
+    def set_key(self, marks: Sequence[Line2D], texts: Sequence[str]) -> None:
+        room = self.width - 2 * PAD
+        texts = fitting.fit_names(texts, room - _HANDLE, MEDIUM, self.letters.width, 2)
+        self._key = list(zip(marks, texts, strict=True))
+        self._key_columns = max(int(room / (self.widest(texts, MEDIUM) + _HANDLE)), 1)
+
+    def axes(self, margins: Margins, height: float, *, stretch: bool = True) -> Axes:
+        """Axes with data of this height, which ``stretch`` to fill the user's."""
+        self._require(margins.top + max(height, _LOWEST) + margins.bottom)
+        margins = margins._replace(top=margins.top + self._heading_height())
+        below = self._key_height() + self._footer_height()
+        whole = margins.top + height + margins.bottom + below
+        ax = self._target if isinstance(self._target, Axes) else self._new_axes(whole)
+        spare = self._height - whole if ax is self._target and not stretch else 0.0
+        self._placed = margins._replace(bottom=margins.bottom + below + spare)
+        _place(ax, ax, self._placed)
+        ax.set_aspect("auto")
+        if self._heading:
+            corner = _from_corner(ax, PAD - margins.left, margins.top - PAD)
+            self.write(ax, 0, 1, self._heading, self.size, va="top", transform=corner)
+        if self._key:
+            self._draw_key(ax, _from_corner(ax, PAD - margins.left, -margins.bottom))
+        text, size = self._footer
+        if text:
+            drop = margins.bottom + self._key_height() + PAD
+            corner = _from_corner(ax, PAD - margins.left, -drop)
+            self.write(ax, 0, 0, text, size, va="top", transform=corner)
+        return ax
+
+    def panel(self, first: Axes, right: float, down: float) -> Axes:
+        """More Axes like the first, so far to its right and below it."""
+        left, far, top, bottom = self._placed
+        cell, figure = first.get_subplotspec(), first.figure
+        ax = figure.add_subplot(cell) if cell else figure.add_axes(first.get_position(True).bounds)
+        _place(ax, first, Margins(left + right, far - right, top + down, bottom - down))
+        return ax
+
+    def _new_axes(self, height: float) -> Axes:
+        figure = self._target
+        if isinstance(figure, Figure):
+            FigureCanvasAgg(figure)
+            figure.set_dpi(_DPI)
+        else:
+            from matplotlib import pyplot
+
+            with _NEW_FIGURE:
+                figure = pyplot.figure(figsize=(self.width, height), dpi=_DPI)
+        figure.set_size_inches(self.width, height)
+        figure.set_layout_engine("none")
+        return figure.add_axes((0, 0, 1, 1))
+
+    def _heading_height(self) -> float:
+        return text_height(self._heading, self.size) + PAD if self._heading else 0.0
+
+    def _footer_height(self) -> float:
+        text, size = self._footer
+        return text_height(text, size) + 2 * PAD if text else 0.0
+
+    def _key_height(self) -> float:
+        if not self._key:
+            return 0.0
+        tallest = max(line_height(MEDIUM), *(text_height(text, MEDIUM) for _, text in self._key))
+        return -(-len(self._key) // self._key_columns) * (tallest + 0.02) + PAD
+
+    def _draw_key(self, ax: Axes, corner: Transform) -> None:
+        spacing: dict[str, Any] = {"handlelength": 1.6, "handletextpad": 0.4, "columnspacing": 1.0}
+        spacing |= {"borderpad": 0, "borderaxespad": 0, "labelspacing": 0.25}
+        # The texts are set afterwards, as matplotlib drops those that begin with an underscore.
         legend = ax.legend(
-            handles, ["x"] * len(handles), fontsize=SMALL, handletextpad=0.2, **place
+            [mark for mark, _ in self._key],
+            ["x"] * len(self._key),
+            loc="upper left",
+            bbox_to_anchor=(0, 0),
+            bbox_transform=corner,
+            ncols=self._key_columns,
+            fontsize=MEDIUM,
+            frameon=False,
+            **spacing,
         )
-        for text, words in zip(legend.get_texts(), entries.values(), strict=True):
-            text.set(text=words, **self(SMALL))
+        for shown, (_, text) in zip(legend.get_texts(), self._key, strict=True):
+            shown.set(text=text, **self.letters(text, MEDIUM))
 
 
-@cache
-def _family_with(character: str) -> str | None:
-    fonts = {
-        font.fname: font.name for font in font_manager.fontManager.ttflist if font.weight == 400
-    }
-    # Last Resort claims every character, but draws only boxes.
-    for path, name in sorted(fonts.items(), key=lambda item: ("Sans" not in item[1], item[1])):
-        if "Last Resort" not in name and font_manager.get_font(path).get_char_index(ord(character)):
-            return name
-    return None
+@contextmanager
+def drawing(
+    ax: Axes | None,
+    width: float | None = None,
+    caption: bool = True,
+    path: str | os.PathLike[str] | None = None,
+) -> Iterator[Canvas]:
+    """A canvas whose figure is then saved, if there is a path. Both are checked first."""
+    if path is None:
+        yield Canvas(ax, width, caption)
+        return
+    destination = Path(path).expanduser()
+    check_destination(destination, SUFFIXES)
+    # pyplot would keep every figure that a loop saves.
+    target = Figure() if ax is None else ax
+    yield Canvas(target, width, caption)
+    write_whole(destination, render(whole_figure(target), destination.suffix.lower()[1:]))
+
+
+def mark(sign: int) -> Line2D:
+    """A verdict's marker, for a key."""
+    return Line2D([], [], ls="", marker=LOOKS[sign].marker, color=LOOKS[sign].colour, ms=4.5)
+
+
+def _check_width(target: Target, width: object) -> None:
+    if not isinstance(target, Axes | Figure | None):
+        raise ResultsError(Keyword("ax"), f" takes one matplotlib Axes, not {type(target)}.")
+    if width is None:
+        return
+    if isinstance(target, Axes):
+        raise ResultsError(
+            "The Axes have a width of their own. Give ", Keyword("ax"), " or ", Keyword("width"),
+            ", not both.",
+        )  # fmt: skip
+    if not (isinstance(width, Real) and NARROWEST <= float(width) <= WIDEST):
+        raise ResultsError(
+            Keyword("width", width),
+            f" must be in inches, from {NARROWEST:g} to {WIDEST:g}. A paper's column is about ",
+            Keyword("width", 3.25),
+            ".",
+        )
+
+
+def whole_figure(ax: Axes | Figure) -> Figure:
+    """A subfigure's ``figure`` is the whole one, and the whole one's is itself."""
+    figure = ax.figure.figure
+    assert isinstance(figure, Figure)
+    return figure
+
+
+def _size_of(ax: Axes) -> tuple[float, float]:
+    figure = whole_figure(ax)
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    (across, up), box = _inches(ax), ax.get_position(original=True)
+    return box.width * across, box.height * up
+
+
+def _inches(ax: Axes) -> tuple[float, float]:
+    """Of the figure or subfigure that holds it."""
+    return ax.figure.bbox.width / ax.figure.dpi, ax.figure.bbox.height / ax.figure.dpi
+
+
+def _place(ax: Axes, host: Axes, margins: Margins) -> None:
+    locator = _Within(host, margins)
+    ax.set_axes_locator(locator)
+    ax.apply_aspect(locator(ax, None))
+
+
+def _from_corner(ax: Axes, across: float, up: float) -> Transform:
+    return ax.transAxes + ScaledTranslation(across, up, whole_figure(ax).dpi_scale_trans)

@@ -1,50 +1,100 @@
-"""Each algorithm's mean difference from a baseline."""
+"""Each algorithm's difference from a baseline, with its interval and verdict."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sigtest.analysis.standings import Part
-from sigtest.present import prose
+from sigtest.analysis.records import Part
 from sigtest.present.palette import GREY, LOOKS
-from sigtest.present.plots.canvas import LINE, SMALL, Lettering, Target, axes_for
-from sigtest.present.values import label, p_phrase
+from sigtest.present.plots import captions
+from sigtest.present.plots.canvas import Canvas, Margins
+from sigtest.present.plots.fitting import LARGE, MEDIUM, PAD, SMALL, brief, line_height
+from sigtest.present.plots.intervals import draw_intervals, named_rows
+from sigtest.present.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
+from sigtest.present.values import enumerated, p_phrase
 
-_WIDTH = 4.2
 
+def draw(canvas: Canvas, rows: pd.DataFrame, part: Part) -> Axes:
+    """``rows`` are those of ``versus``."""
+    method = captions.method_of(rows)
+    medians = np.array([each.median for each in rows["method"]])
+    estimates = rows["diff_mean"].mask(medians, rows.get("diff_median"))
+    rows, unlike = _in_one_unit(rows.assign(estimate=estimates, median=medians), method.relative)
+    rows = rows.sort_values("estimate", ascending=not part.higher_better, kind="stable")
+    rows, clashes = _without_clashes(rows.reset_index(drop=True).assign(place=range(len(rows))))
+    notices = [*unlike, *clashes, *_means_among_medians(rows)]
+    canvas.prefer_width(4.6 + min(canvas.widest(brief(rows["x"]), LARGE), 2.8))
 
-def draw(rows: pd.DataFrame, part: Part, target: Target) -> Axes:
-    rows = rows.sort_values("diff_mean", ascending=not part.higher_better, kind="stable")
-    names, baseline = [label(name) for name in rows["x"]], label(rows["y"].iloc[0])
-    letters, places = Lettering([*names, baseline, part.measure]), np.arange(len(rows))
-    notes = letters.wrap(
-        "▲ significantly better, ▼ significantly worse, ● a tie. Lines are "
-        f"{prose.percent(1 - part.level)} "
-        f"t intervals, with no adjustment; p-values are adjusted. {rows['method'].iloc[0]}.",
-        _WIDTH,
-    )
-    title = letters.wrap(f"Difference from {baseline} in {prose.measure(part)}", _WIDTH, 9)
-    height = 0.21 * len(rows) + LINE * len(notes) + 0.16 * len(title) + 0.75
-    ax = axes_for(target, _WIDTH + letters.width(names) + 1.0, height)
+    baseline = canvas.short([rows["y"].iloc[0], *rows["x"]])[0]
+    measure = captions.directed_measure(part, relative=method.relative)
+    kind = "Median" if rows["median"].any() else "Mean"
+    title = f"{kind} difference from {baseline} in {measure}"
+    caption = [
+        "▲ significantly better, ▼ significantly worse, ● a tie.",
+        f"Lines are {100 * (1 - part.level):g}% intervals, unadjusted; p-values are adjusted.",
+        captions.stated(rows),
+    ]
+    canvas.set_footer(caption, notices)
+    # The title may take three lines, and a notice of what did not fit one more.
+    height = canvas.free_height - TICKS_BELOW - 4 * line_height(canvas.size) - 4 * PAD
+    named = named_rows(canvas, rows["x"].tolist(), height)
+    canvas.set_footer(caption, [*captions.only_the_best(len(named.names), len(rows)), *notices])
+    rows = rows.iloc[: len(named.names)]
 
-    ax.axvline(0, color=GREY, lw=0.8, ls="--")
+    size = MEDIUM if named.size > MEDIUM else SMALL
+    texts = ["untested" if np.isnan(p) else p_phrase(p, part.level) for p in rows["p_adjusted"]]
+    left, right = max(named.margin, 0.3), canvas.widest(texts, size) + 3 * PAD
+    span = canvas.width - left - right
+    title = canvas.wrap(title, span + 2 * (min(left, right) - PAD), canvas.size)
+    margins = Margins(left, right, PAD, TICKS_BELOW + title_height(canvas, title))
+    ax = canvas.axes(margins, named.height)
+
+    named.apply(canvas, ax)
+    Scale.around(np.append(rows[["estimate", "ci_low", "ci_high"]], 0)).apply(canvas, ax, "x", span)
+    title_axis(canvas, ax.xaxis, title)
+    ax.axvline(0, color=GREY, lw=0.7, ls="--")
     for look in LOOKS.values():
-        chosen = (rows["significance"] == look.name).to_numpy()
-        some = rows[chosen]
-        ax.hlines(places[chosen], some["ci_low"], some["ci_high"], color=look.colour, lw=1.4)
-        ax.plot(some["diff_mean"], places[chosen], look.marker, color=look.colour, ms=5.5)
-    for place, p in enumerate(rows["p_adjusted"]):
-        text = "untested" if np.isnan(p) else p_phrase(p, part.level)
-        ax.text(
-            1.02, place, text, transform=ax.get_yaxis_transform(), **letters(SMALL, va="center")
-        )
-    ax.set_yticks(places, names, **letters())
-    ax.set_ylim(len(rows) - 0.4, -0.6)
-    ax.locator_params(axis="x", nbins=6)
-    ax.tick_params(axis="x", labelsize=8)
-    ax.tick_params(axis="y", length=0)
-    ax.grid(axis="y", color=GREY, alpha=0.15, lw=0.5)
-    ax.spines[["top", "right", "left"]].set_visible(False)
-    ax.set_title("\n".join(title), loc="left", **letters())
-    ax.set_xlabel("\n".join(notes), loc="left", labelpad=8, **letters(SMALL, multialignment="left"))
+        chosen = rows[rows["significance"] == look.name]
+        draw_intervals(ax, chosen, look.colour, look.marker, named.pitch)
+    beside = ax.get_yaxis_transform()
+    for place, text in enumerate(texts):
+        canvas.write(ax, 1 + 2 * PAD / span, place, text, size, va="center", transform=beside)
     return ax
+
+
+def _few(names: "pd.Series[Any]") -> str:
+    return enumerated(brief(names, 24), 3)
+
+
+def _means_among_medians(rows: pd.DataFrame) -> list[str]:
+    means = rows["x"][~rows["median"] & rows["estimate"].notna()]
+    if means.empty or not rows["median"].any():
+        return []
+    return [f"For {_few(means)}, the difference is the mean."]
+
+
+def _in_one_unit(rows: pd.DataFrame, relative: bool) -> tuple[pd.DataFrame, list[str]]:
+    """Where scales differ, a t-test takes relative scores and a rank test raw ones."""
+    unlike = (
+        rows["method"].map(lambda method: method.relative != relative) & rows["estimate"].notna()
+    )
+    if not unlike.any():
+        return rows, []
+    notice = f"No point for {_few(rows['x'][unlike])}: the difference is in other units."
+    blanks = {name: rows[name].mask(unlike) for name in ("estimate", "ci_low", "ci_high")}
+    return rows.assign(**blanks), [notice]
+
+
+def _without_clashes(rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """A test with no interval of its own can be significant where the mean's interval covers 0."""
+    significant = rows["significance"].isin(["WIN", "LOSS"])
+    clash = significant & (rows["ci_low"] <= 0) & (rows["ci_high"] >= 0)
+    if not clash.any():
+        return rows, []
+    notice = (
+        f"No line for {_few(rows['x'][clash])}: the interval is not this test's own, and covers 0."
+    )
+    ends = {end: rows[end].mask(clash) for end in ("ci_low", "ci_high")}
+    return rows.assign(**ends), [notice]

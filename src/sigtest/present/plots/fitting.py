@@ -1,0 +1,121 @@
+"""Fitting text into a width, given a way to measure it. Lengths are inches, and sizes points."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+
+from sigtest.present.values import label
+
+Measure = Callable[[str, float], float]
+"""The width of one line of text at a size."""
+
+LARGE, MEDIUM, SMALL = 8.0, 7.0, 6.0
+PAD = 0.04
+TALLEST = 16.0
+_MOST_CHARACTERS = 200
+_PIECE = re.compile(r"[A-Z]+[a-z]*\d*[\W_]*|[^\W_A-Z]+[\W_]*|[\W_]+")
+
+
+def line_height(size: float) -> float:
+    return 1.25 * size / 72
+
+
+def text_height(text: str, size: float) -> float:
+    return len(text.splitlines()) * line_height(size)
+
+
+def widest(texts: Iterable[str], size: float, measure: Measure) -> float:
+    return max((measure(line, size) for text in texts for line in text.splitlines()), default=0.0)
+
+
+def wrap(text: str, inches: float, size: float, measure: Measure) -> str:
+    """Broken at spaces; within a word only where it is wider than a line."""
+
+    def fits(line: str) -> bool:
+        return measure(line, size) <= inches
+
+    lines = [""]
+    for word in text.split(" "):
+        pieces = [word] if fits(word) else _PIECE.findall(word) or [word]
+        first, *rest = (part for piece in pieces for part in ([piece] if fits(piece) else piece))
+        for piece in (f" {first}", *rest):
+            if not lines[-1]:
+                lines[-1] = piece.lstrip()
+            elif fits(lines[-1] + piece):
+                lines[-1] += piece
+            else:
+                lines.append(piece.lstrip())
+    return "\n".join(filter(None, lines))
+
+
+def fit_names(
+    names: Iterable[object], inches: float, size: float, measure: Measure, lines: int = 1
+) -> list[str]:
+    """Each name within so many lines, less its middle if need be, and never like another."""
+
+    def fit(text: str) -> str:
+        def shown(kept: int) -> str:
+            return wrap(_elided(text, kept), inches, size, measure)
+
+        def too_long(kept: int) -> bool:
+            return shown(kept).count("\n") >= lines
+
+        most = min(len(text), _MOST_CHARACTERS)
+        if too_long(most):
+            most = bisect_left(range(1, most), True, key=too_long)
+        return shown(most)
+
+    return _distinct(list(map(label, names)), fit)
+
+
+def brief(names: Iterable[object], characters: int = 48) -> list[str]:
+    """Names short enough to stand in a sentence."""
+    return _distinct(list(map(label, names)), lambda text: _elided(text, characters))
+
+
+def _distinct(texts: list[str], shorten: Callable[[str], str]) -> list[str]:
+    """What all the names share is the first to go, and a number tells apart what is left."""
+    short = list(map(shorten, texts))
+    if all(name.count("…") == text.count("…") for name, text in zip(short, texts, strict=True)):
+        return short
+    cores = _less_shared_ends(texts)
+    short = list(map(shorten, cores))
+    if len(set(short)) >= len(set(texts)):
+        return short
+    return [shorten(f"{core} #{place}") for place, core in enumerate(cores, 1)]
+
+
+def _less_shared_ends(texts: list[str]) -> list[str]:
+    if len(set(texts)) < 2:
+        return texts
+    words = [_PIECE.findall(text) for text in texts]
+    # The last shared word stays, so that depth=12 does not become 12.
+    start = max(_shared(words) - 1, 0)
+    end = _shared([each[start:][::-1] for each in words])
+    end = min(end, min(map(len, words)) - start - 1) if all(words) else 0
+    before, after = ("…" if cut else "" for cut in (start, end))
+    return [before + "".join(each[start : len(each) - end]).strip(" ,") + after for each in words]
+
+
+def _shared(words: list[list[str]]) -> int:
+    """How many first words all have alike."""
+    first, last = min(words), max(words)
+    return next((at for at, word in enumerate(first) if word != last[at]), len(first))
+
+
+def _elided(text: str, kept: int) -> str:
+    if len(text) <= kept:
+        return text
+    return f"{text[: kept // 2]}…{text[len(text) - (kept + 1) // 2 :]}"
+
+
+def footer(
+    caption: Iterable[str], notices: list[str], width: float, height: float, measure: Measure
+) -> tuple[str, float]:
+    """The text below a plot, and its size. Only the notices stay where room is short."""
+    size = MEDIUM if width > 4.5 else SMALL
+    whole, least = (
+        wrap(" ".join(sentences), width - 2 * PAD, size, measure)
+        for sentences in ([*notices, *caption], notices)
+    )
+    return whole if text_height(whole, size) <= 0.35 * height else least, size
