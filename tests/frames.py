@@ -49,3 +49,39 @@ def row_of(rows, x, y):
     found = rows[rows["x"].isin([x, y]) & rows["y"].isin([x, y])]
     assert len(found) == 1
     return found.iloc[0]
+
+
+def random_runs(counts, datasets=1, *, seed=0):
+    """Independent runs, of which each algorithm has its own number, labels and spread."""
+    rng = np.random.default_rng(seed)
+    rows = [
+        (f"a{i}", f"d{j}", 100 * i + run, 70 + 3 * j + 0.8 * i + rng.normal(0, 0.5 + 0.4 * i))
+        for i, count in enumerate(counts)
+        for j in range(datasets)
+        for run in range(count)
+    ]
+    frame = pd.DataFrame(rows, columns=["algorithm", "dataset", "run", "score"])
+    return frame.sample(frac=1, random_state=seed).reset_index(drop=True)
+
+
+def random_items(algorithms, items, *, datasets=1, clusters=None, runs=None, binary=False, seed=0):
+    """Scores of items, which their clusters and runs move together. Later algorithms are better."""
+    rng = np.random.default_rng(seed)
+    shape = algorithms, datasets, runs or 1, items
+    cluster = rng.integers(0, clusters or 1, items) ** 2 // (clusters or 1)
+    scores = rng.normal(0, 0.2, (1, datasets, 1, items)) + rng.normal(0, 0.1, shape)
+    scores += (
+        rng.normal(0, 0.03, (*shape[:3], 1))
+        + np.linspace(0.5, 0.6, algorithms)[:, None, None, None]
+    )
+    scores += rng.normal(0, 0.05, (algorithms, datasets, 1, clusters or 1))[..., cluster]
+    names = ["algorithm", "dataset", "run", "item"]
+    labels = [[f"a{i}" for i in range(algorithms)], [f"d{j}" for j in range(datasets)]]
+    frame = pd.MultiIndex.from_product([*labels, *map(range, shape[2:])], names=names).to_frame(
+        index=False
+    )
+    frame["score"] = (scores.ravel() > 0.5) * 1.0 if binary else scores.ravel()
+    if clusters:
+        frame["cluster"] = cluster[frame["item"]]
+    frame = frame if runs else frame.drop(columns="run")
+    return frame.sample(frac=1, random_state=seed).reset_index(drop=True)

@@ -24,7 +24,7 @@ def sides(frame):
 
 def test_correlated_t_agrees_with_baycomp():
     frame = random_results(2, 1, 10, repeats=3, seed=2)
-    row = frame.sigtest.bayes("a0", "a1", rope=0.02).iloc[0]
+    row = frame.sigtest.bayes("a0", "a1", rope=0.02, test="correlated_t").iloc[0]
     assert row[CHANCES].tolist() == pytest.approx(
         baycomp.two_on_single(*sides(frame), rope=0.02, runs=3)
     )

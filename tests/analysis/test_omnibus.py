@@ -9,7 +9,10 @@ from statsmodels.stats.anova import AnovaRM
 
 from sigtest import ResultsError
 from sigtest.analysis.catalogue import OMNIBUS_TESTS
+from sigtest.data.design import Design
 from tests.frames import allow_gaps, random_results, results_of, wide_means
+
+ON_FOLDS = [name for name, test in OMNIBUS_TESTS.items() if Design.FOLDS in test.designs]
 
 
 @allow_gaps
@@ -43,8 +46,8 @@ def test_repeated_measures_agree_with_pingouin_and_statsmodels(k, n):
 
 
 def test_corrected_anova_of_two_is_the_corrected_t_squared():
-    frame = random_results(2, 1, 5, repeats=4)
-    anova, t = frame.sigtest.omnibus().iloc[0], frame.sigtest.all_pairs().iloc[0]
+    runs = random_results(2, 1, 5, repeats=4).sigtest(test="corrected_t")
+    anova, t = runs.omnibus().iloc[0], runs.all_pairs().iloc[0]
     assert (anova["statistic"], anova["p_value"]) == pytest.approx(
         (t["t_statistic"] ** 2, t["p_value"])
     )
@@ -100,7 +103,7 @@ def test_skillings_mack_follows_its_definition_with_gaps():
     )
 
 
-@pytest.mark.parametrize("test", OMNIBUS_TESTS)
+@pytest.mark.parametrize("test", ON_FOLDS)
 def test_degenerate_tables_get_honest_p_values(test):
     base = np.array([0.1, 0.7, 0.3, 0.9, 0.2, 0.6])
     same = results_of({"a": base, "b": base + 0.1 - 0.1, "c": base}, "fold").sigtest.omnibus(
@@ -121,7 +124,7 @@ def test_perfect_agreement_gets_its_exact_chance(test):
 
 @allow_gaps
 def test_too_little_data_gives_no_verdict_and_a_dead_algorithm_is_left_out_aloud():
-    row = results_of({"a": [1], "b": [2]}).sigtest.omnibus().iloc[0]
+    row = results_of({"a": [1, 2], "b": [2, np.nan]}).sigtest.omnibus().iloc[0]
     assert row["significant"] is pd.NA
     assert "too few" in row["note"]
     row = results_of({"a": [1, 2, 4], "b": [2, 4, 5], "c": [np.nan] * 3}).sigtest.omnibus().iloc[0]

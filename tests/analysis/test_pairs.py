@@ -12,6 +12,9 @@ from statsmodels.stats.multitest import multipletests
 
 import sigtest
 from sigtest import PairedStats, ResultsError, SignificanceLevel
+from sigtest.analysis.catalogue import PAIR_TESTS
+from sigtest.analysis.kinds import Error
+from sigtest.data.design import Design
 from tests.frames import allow_gaps, random_results, results_of, row_of, shared_means, wide_means
 
 COLUMNS = """x y significance diff_mean ci_low ci_high p_value p_adjusted n wins ties losses
@@ -55,7 +58,7 @@ def test_a_row_of_all_pairs_equals_paired_and_the_core_function(seed, test, core
 def test_a_corrected_row_equals_the_core_function_with_its_interval():
     frame = random_results(2, 1, 5, repeats=3)
     wide = frame.pivot(index=["repeat", "fold"], columns="algorithm", values="score")
-    row = frame.sigtest.paired("a0", "a1", significance_level=0.1).iloc[0]
+    row = frame.sigtest.paired("a0", "a1", significance_level=0.1, test="corrected_t").iloc[0]
     core = sigtest.corrected_paired_t_test(wide["a0"], wide["a1"], 4, 1, 0.1)
     assert vars(PairedStats.from_row(row)) == pytest.approx(vars(core))
     assert (row["ci_low"], row["ci_high"]) == pytest.approx(
@@ -182,8 +185,8 @@ def test_versus_corrects_over_its_own_rows_and_family_all_over_every_part():
 def test_the_method_says_how_the_answer_was_got():
     frame = random_results(3, 1, 5).rename(columns={"score": "rmse"})
     assert frame.sigtest(score="rmse").all_pairs()["method"][0] == (
-        "Corrected resampled t-test on folds, test/train ratio 0.25; Holm correction over 3 "
-        "comparisons; level 0.05; lower is better"
+        "Corrected resampled t-test on folds, test/train ratio 0.25; assumed to be one 5-fold "
+        "cross-validation; Holm correction over 3 comparisons; level 0.05; lower is better"
     )
 
 
@@ -192,7 +195,7 @@ def test_the_method_says_how_the_answer_was_got():
     [
         (random_results(2, 9, 3), "auto", ""),
         (random_results(2, 5, 3), "wilcoxon", "too few units ever to reach the level"),
-        (random_results(7, 8, 3), "auto", "too few units ever to reach the level"),
+        (random_results(7, 8, 3), "wilcoxon", "too few units ever to reach the level"),
         (
             results_of({"a": [*range(1, 12), -900], "b": [0] * 12}),
             "auto",
@@ -302,7 +305,14 @@ def test_quades_post_hoc_test_of_two_algorithms_is_the_normal_signed_rank_test()
     assert quade == pytest.approx(wilcoxon)
 
 
-@pytest.mark.parametrize("test", sigtest.analysis.catalogue.PAIR_TESTS)
+@pytest.mark.parametrize(
+    "test",
+    [
+        n
+        for n, t in PAIR_TESTS.items()
+        if Design.FOLDS in t.designs and t.error is not Error.UNPAIRED
+    ],
+)
 def test_identical_algorithms_tie_and_a_constant_lead_has_a_p_value(test):
     frame = random_results(3, 1, 2, repeats=5)
     level = frame.assign(score=0.5 + 0.1 * frame["repeat"])

@@ -89,15 +89,16 @@ def test_demsars_ranks_critical_difference_and_wilcoxon(public, reference):
     assert [(p,)] == reference("demsar2006_table2", ".*zero_method=wilcox, exact.*", 1)
 
 
-def test_benavolis_54_corrected_p_values_need_no_option(public, reference):
-    rows = public("benavoli2017").sigtest.paired("nbc", "aode", by="dataset").set_index("dataset")
+def test_benavolis_54_corrected_p_values(public, reference):
+    runs = public("benavoli2017").sigtest(test="corrected_t")
+    rows = runs.paired("nbc", "aode", by="dataset").set_index("dataset")
     for dataset, expected in reference("benavoli2017", r"corrected t p nbc - aode, (.+)", 55):
         assert rows.loc[dataset, "p_value"] == expected
 
 
 def test_benavolis_posterior_probabilities(public, reference):
     runs = public("benavoli2017").sigtest
-    rows = runs.bayes("nbc", "aode", rope=1, by="dataset").set_index("dataset")
+    rows = runs.bayes("nbc", "aode", rope=1, by="dataset", test="correlated_t").set_index("dataset")
     columns = {"nbc": "p_x_better", "rope": "p_equivalent", "aode": "p_y_better"}
     for dataset, side, expected in reference("benavoli2017", r"bayes corr.*, (\S+): (\w+).*", 4):
         assert rows.loc[dataset, columns[side]] == expected
@@ -111,6 +112,7 @@ def test_benavolis_posterior_probabilities(public, reference):
 
 
 def check_scikit_learns_example(runs, reference, names):
+    runs = runs(test="corrected_t")
     for x, y, t in reference("sklearn_svc_moons", PAIR[1:] + ": corrected t", 6):
         assert runs.paired(names[x], names[y])["t_statistic"].item() == t
     for x, y, p in reference("sklearn_svc_moons", PAIR[1:] + ": one-sided p, Bonferroni x6", 6):
@@ -136,7 +138,8 @@ def test_scikit_learns_printed_values(public, reference, data):
 
 
 def test_wekas_own_p_values(data, reference):
-    rows = sigtest.read_results(data / "weka_experimenter.csv").sigtest.all_pairs(by="dataset")
+    frame = sigtest.read_results(data / "weka_experimenter.csv")
+    rows = frame.sigtest.all_pairs(by="dataset", test="corrected_t")
     for dataset, x, y, expected in reference(
         "weka_experimenter", r"corrected t p, (\w+)," + PAIR, 20
     ):

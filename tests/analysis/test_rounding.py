@@ -5,7 +5,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import sigtest
-from sigtest.analysis.catalogue import OMNIBUS_TESTS
+from tests.analysis.test_omnibus import ON_FOLDS
 from tests.frames import results_of
 
 
@@ -15,7 +15,7 @@ def noisy(table):
     return results_of({i: routes[i % 3](np.array(row)) for i, row in enumerate(table)}, "fold")
 
 
-@pytest.mark.parametrize("test", OMNIBUS_TESTS)
+@pytest.mark.parametrize("test", ON_FOLDS)
 @pytest.mark.parametrize("lead", [0, 1], ids=["some level", "additive"])
 def test_omnibus_tests(test, lead):
     rng = np.random.default_rng(0)
