@@ -6,7 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from sigtest.analysis.catalogue import CORRECTIONS
-from tests.frames import allow_gaps, random_results
+from tests.frames import allow_gaps, random_items, random_results, random_runs
 
 CALLS = {
     "all_pairs": lambda s, **o: s.all_pairs(**o),

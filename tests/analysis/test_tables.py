@@ -10,9 +10,7 @@ from tests.frames import allow_gaps, random_results, results_of, wide_means
 
 
 @allow_gaps
-@pytest.mark.parametrize(
-    "value", [name for name in list(sigtest.PAIRS_SCHEMA.columns)[2:-2] if name != "diff_median"]
-)
+@pytest.mark.parametrize("value", list(sigtest.PAIRS_SCHEMA.columns)[2:-2])
 def test_each_cell_of_the_matrix_is_seen_from_its_row(value):
     frame = random_results(3, 30, 2, missing=0.1)
     matrix = frame.sigtest.matrix(value, correction="none")

@@ -87,7 +87,6 @@ def examine_pairs(
             columns, untested, "error", "p_value", "t_statistic", "ci_low", "ci_high", "effect_size"
         )
         _blank(columns, columns["units"] < 2, "diff_std", "correlation")
-        _blank(columns, columns["n"] < 2, "x_std", "y_std")
     return replace(examined, columns=columns)
 
 

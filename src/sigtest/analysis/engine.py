@@ -80,7 +80,7 @@ class Examined:
         described = {
             "test": shared(self.plan.names, self.plan.choice),
             "method": method,
-            "note": notes(len(method), {**self.common_notes(), **conditions}),
+            "note": notes(len(method), {**conditions, **self.common_notes()}),
         }
         return self.study.frame(
             self.pairs.part, {**self.pairs.labels(self.study), **columns, **described}

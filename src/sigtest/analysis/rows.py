@@ -23,7 +23,6 @@ PAIRS_SCHEMA = pa.DataFrameSchema(
         "y": pa.Column(),
         "significance": pa.Column(checks=pa.Check.isin(list(VERDICTS.categories)), nullable=True),
         **{name: _number() for name in ("diff_mean", "ci_low", "ci_high")},
-        "diff_median": pa.Column(np.float64, nullable=True, required=False),
         **{name: _number(pa.Check.in_range(0, 1)) for name in ("p_value", "p_adjusted")},
         **{name: _count() for name in ("n", "wins", "ties", "losses")},
         **{name: _number() for name in ("effect_size", "x_mean", "y_mean")},
@@ -40,6 +39,7 @@ PAIRS_SCHEMA = pa.DataFrameSchema(
 )
 
 COLUMNS = list(PAIRS_SCHEMA.columns)
+COLUMNS.insert(COLUMNS.index("ci_low"), "diff_median")  # only beside an interval of the median
 
 
 def as_verdicts(verdict: Ints, tested: Bools) -> pd.Categorical:
