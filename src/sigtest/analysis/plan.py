@@ -9,12 +9,10 @@ from sigtest.analysis.catalogue import Menu
 from sigtest.analysis.kinds import Error, Test
 from sigtest.analysis.misfits import wrong_design
 from sigtest.analysis.study import Study
-from sigtest.data.design import Design
+from sigtest.data.design import LARGEST_SUITE, Design
 from sigtest.data.shapes import Shapes
 from sigtest.errors import misfit
 from sigtest.stats.arrays import Bools, Ints
-
-LARGEST_SUITE = 9  # with more datasets, a verdict about datasets like them is within reach
 
 
 @dataclass(frozen=True)

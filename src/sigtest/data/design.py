@@ -10,6 +10,8 @@ from sigtest.data.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.stats.arrays import Ints
 
+LARGEST_SUITE = 9  # with more datasets, a verdict about datasets like them is within reach
+
 
 class Design(IntEnum):
     """What the evidence consists of, and so what a verdict is about."""

@@ -22,13 +22,13 @@ def reduce(rows: Rows, within: Design, precision: float) -> Reduced:
     if within not in (Design.RUNS, Design.ITEMS):
         return Reduced(rows, None)
     if "repeat" in rows.keys:
-        rows, _ = _averaged(rows.in_order(), "repeat", precision)
+        rows, _ = averaged(rows.in_order(), "repeat", precision)
     if within is Design.RUNS:
         return Reduced(_in_order_of_score(rows), None)
     if "run" not in rows.keys:
         return Reduced(rows, None)
     rows = rows.in_order()
-    items, item = _averaged(rows, "run", precision)
+    items, item = averaged(rows, "run", precision)
     # Taking off each item's mean keeps a run that lacks the hard items from looking better.
     residuals = rows.scores - items.scores[item]
     run, runs = rows.numbered("dataset", "algorithm", "run")
@@ -52,7 +52,7 @@ def _noise(rows: Rows, precision: float) -> Floats:
     return noise_of(rows.scores, precision) if rows.noise is None else rows.noise
 
 
-def _averaged(rows: Rows, role: str, precision: float) -> tuple[Rows, Ints]:
+def averaged(rows: Rows, role: str, precision: float) -> tuple[Rows, Ints]:
     """The mean over one role's labels, and which of the new rows each old one went into."""
     rows = rows.with_keys(**{role: None})
     group, count = rows.numbered("algorithm", *KEY_ORDER)
