@@ -14,6 +14,8 @@ from sigtest.analysis.catalogue import Menu
 from sigtest.analysis.comparisons import compare
 from sigtest.analysis.equivalence import equivalence
 from sigtest.analysis.findings import findings
+from sigtest.analysis.improvement import probability_of_improvement
+from sigtest.analysis.leaderboard import leaderboard
 from sigtest.analysis.omnibus import omnibus
 from sigtest.analysis.pairs import against, every_pair, one_pair, pair_or_all
 from sigtest.analysis.per_dataset import per_dataset, table
@@ -25,6 +27,7 @@ from sigtest.data.collisions import UnsplitError
 from sigtest.keywords import with_keywords
 from sigtest.options import (
     Amount,
+    DrawOptions,
     FamilyOptions,
     OmnibusOptions,
     PairOptions,
@@ -35,6 +38,7 @@ from sigtest.options import (
     SidedOptions,
     TestOptions,
 )
+from sigtest.present import leaderboard_wording  # noqa: F401  # registers its sentences
 from sigtest.present.report import Report
 from sigtest.present.wording import worded
 from sigtest.views import Plots, Styles
@@ -201,6 +205,64 @@ class SigtestAccessor:
         """
         study = self._study(options)
         return worded(ranking(study, _all_pairs(study)))
+
+    @with_keywords
+    def leaderboard(
+        self,
+        aggregate: str | Sequence[str] = "auto",
+        over: str = "auto",
+        baseline: Hashable | None = None,
+        **options: Unpack[DrawOptions],
+    ) -> pd.DataFrame:
+        """Each algorithm's aggregate score with its interval, best first.
+
+        Every interval has a closed form, so ``draws`` and ``seed`` change nothing.
+
+        Parameters
+        ----------
+        aggregate : str or list
+            "mean", "median", "iqm", "optimality_gap", "mean_rank", "win_rate", "elo", "skill" or
+            "improvability". "auto" is the mean where datasets share a scale, else the win rate.
+        over : "auto", "datasets" or "runs"
+            The interval is for other datasets like these, or for new runs, items or folds on these.
+        baseline : algorithm, optional
+            What "skill" is measured against, and whose "elo" is 1000.
+        **options
+
+        Examples
+        --------
+        >>> import sigtest
+        >>> sigtest.load_example().sigtest.leaderboard("elo")["estimate"].is_monotonic_decreasing
+        True
+        """
+        return worded(leaderboard(self._study(options), aggregate, over, baseline))
+
+    @with_keywords
+    def probability_of_improvement(
+        self,
+        x: Hashable | None = None,
+        y: Hashable | None = None,
+        over: str = "auto",
+        **options: Unpack[DrawOptions],
+    ) -> pd.DataFrame:
+        """The chance that a run of x beats a run of y, with ties as halves, averaged over datasets.
+
+        Parameters
+        ----------
+        x, y : algorithm, optional
+            Leave one out for all the others, or both for all pairs.
+        over : "auto", "datasets" or "runs"
+            As in ``leaderboard``.
+        **options
+
+        Examples
+        --------
+        >>> import sigtest
+        >>> row = sigtest.load_example().sigtest.probability_of_improvement("rf", "tree").iloc[0]
+        >>> bool(row["ci_low"] > 0.5)
+        True
+        """
+        return worded(probability_of_improvement(self._study(options), x, y, over))
 
     @with_keywords
     def best(
