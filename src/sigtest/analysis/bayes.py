@@ -5,8 +5,9 @@ import pandas as pd
 
 from sigtest.analysis.catalogue import BAYES
 from sigtest.analysis.cells import shared
-from sigtest.analysis.engine import Batch, Columns, Examined, Request, examine
+from sigtest.analysis.engine import Batch, Request, examine
 from sigtest.analysis.evidence import by_dataset
+from sigtest.analysis.examined import Columns, Examined
 from sigtest.analysis.kinds import DirichletTest, Error, HierarchicalTest
 from sigtest.analysis.pairs import Pairs
 from sigtest.analysis.records import Note, Posterior
@@ -110,6 +111,10 @@ def _frame(examined: Examined, ropes: Floats) -> pd.DataFrame:
     row = {f"p_{outcome}": values for outcome, values in zip(OUTCOMES, chances.T, strict=True)}
     return examined.frame(
         row | {"decision": shared([*OUTCOMES, "undecided"], decision)},
-        examined.methods(lambda _, **facts: facts, rope=ropes[part], higher_better=higher_better),
+        examined.methods(
+            lambda test, **facts: {**facts, "every_fold": isinstance(test, HierarchicalTest)},
+            rope=ropes[part],
+            higher_better=higher_better,
+        ),
         {Note.NOT_CONVERGED: columns.get("unsettled", np.zeros_like(decided))},
     )

@@ -1,13 +1,14 @@
 """Which algorithm to use: who could be best, who is good enough, and which of those is cheapest."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sigtest.analysis.cells import notes, shared
 from sigtest.analysis.comparisons import cautious_p, examine_pairs
+from sigtest.analysis.examined import Examined
 from sigtest.analysis.own_scores import own_scores, rounded
 from sigtest.analysis.pairs import Pairs, every_pair
 from sigtest.analysis.records import Note
@@ -18,11 +19,22 @@ from sigtest.options import Amount
 from sigtest.phrases import listing
 from sigtest.stats import student
 from sigtest.stats.arguments import is_number
-from sigtest.stats.arrays import Floats
+from sigtest.stats.arrays import Bools, Floats, Ints
 from sigtest.stats.verdicts import significant
 
 
+class _Claims(NamedTuple):
+    """For every ordered pair, the one-sided test that ``rival`` is better than ``own``."""
+
+    examined: Examined
+    rival: Ints  # places in the lineup
+    own: Ints
+    rivals: Ints  # how many each part's algorithms have
+    size: int  # of the lineup
+
+
 def best(study: Study, margin: Amount | None = None, cost: Any = None) -> pd.DataFrame:
+    """A row for each algorithm, the leader first."""
     if cost is not None and margin is None:
         raise ResultsError(
             Keyword("cost"),
@@ -31,80 +43,104 @@ def best(study: Study, margin: Amount | None = None, cost: Any = None) -> pd.Dat
             ": how much of the score you would give up for a cheaper algorithm, such as 0.01.",
         )
     experiment, lineup = study.experiment, study.experiment.lineup
-    part, size = lineup.part, len(lineup.part)
+    part, scored, places = lineup.part, experiment.scored, np.arange(len(lineup.part))
     margins = (
         np.full(experiment.parts, np.nan) if margin is None else study.amounts("margin", margin)
     )
-    sign, costs = np.where(experiment.higher_better, 1, -1), _costs(study, cost)
-    rivals = np.maximum(np.bincount(part, experiment.scored).astype(np.int64) - 1, 1)
-
-    pairs = _both_orders(every_pair(study))
-    examined = examine_pairs(
-        study.asking(interval=None),
-        pairs,
-        side=1,
-        family=lambda _: rivals[pairs.part],
-        rescales=lambda _: margin is None,
-    )
-    columns = examined.columns
-    # Each row claims that x is larger, which speaks against y for a gain and against x for a loss.
-    x, y = lineup.place(pairs.part, pairs.x), lineup.place(pairs.part, pairs.y)
-    rival, own = np.where(sign[pairs.part] > 0, (x, y), (y, x))
-    p = np.full(size, np.nan)
-    np.fmin.at(p, own, np.minimum(cautious_p(columns) * rivals[pairs.part], 1.0))
+    costs, claims = _costs(study, cost), _claims(study, rescale=margin is None)
+    p, behind = _p_values(claims), _behind(claims)
     possible = ~significant(p, study.level)
-
-    gaps_in_mean = np.where(columns["guarded"], columns["guarded_mean"], columns["diff_mean"])
-    behind = rounded(np.bincount(own, np.nan_to_num(gaps_in_mean), size).astype(float))
-    leader = np.lexsort((behind, ~possible, np.isnan(p), ~experiment.scored, part))[lineup.first]
-    leads = np.arange(size) == leader[part]
-
-    # An algorithm's row is its comparison with the leader; the leader's is that with any rival.
-    row = np.full(size, -1)
-    row[own[examined.tested]] = np.flatnonzero(examined.tested)
-    row[own[leads[rival] | (row[own] < 0)]] = np.flatnonzero(leads[rival] | (row[own] < 0))
-    row[own[leads[rival]]] = np.flatnonzero(leads[rival])
-    shortfall, error, df = (columns[name][row] for name in ("diff_mean", "error", "df"))
-    reach = student.half_width(shortfall, error, df, study.level / rivals[part])
-    # A constant shortfall has no interval, but enough equal draws bound it all the same.
-    settled = significant(
-        student.chance_of_equal_draws(columns["units"][row]) * rivals[part], study.level
+    leads = (
+        places == np.lexsort((behind, ~possible, np.isnan(p), ~scored, part))[lineup.first][part]
     )
-    reach = np.where(error == 0, np.where(settled, 0.0, np.nan), reach)
-    shortfall, high = np.where(leads, 0.0, shortfall), np.where(leads, 0.0, shortfall + reach)
-
+    row = _rows_against(claims, leads)
+    shortfall, high = (np.where(leads, 0.0, values) for values in _shortfalls(claims, row))
     failed = gaps.has_failed_runs(experiment) & (study.options["missing"] == "auto")
-    good = leads | ((high < margins[part]) & ~failed)
-    chosen = np.lexsort((behind, ~leads, np.nan_to_num(costs, nan=np.inf), ~good, part))[
-        lineup.first
-    ]
-    relative = np.bincount(pairs.part, examined.relative, experiment.parts) > 0
-    methods = examined.methods(
-        lambda _, margin, **facts: {**facts, "margin": None if np.isnan(margin) else margin},
-        margin=margins[pairs.part],
-        rivals=rivals[pairs.part],
-        higher_better=experiment.higher_better[pairs.part],
-    )
-    conditions = {note: holds[row] for note, holds in examined.common_notes().items()}
+    good = (leads & scored) | ((high < margins[part]) & ~failed)
+    by_cost = np.lexsort((behind, ~leads, np.nan_to_num(costs, nan=np.inf), ~good, part))
+    examined = claims.examined
+    relative = np.bincount(examined.pairs.part, examined.relative, experiment.parts) > 0
+    conditions = {note: holds[row] & (row >= 0) for note, holds in examined.common_notes().items()}
     conditions[Note.TOO_FEW_SHARED] |= row < 0
-    conditions[Note.HAS_FAILED_RUNS] = failed
     table = {
         "algorithm": experiment.algorithms.take(lineup.algorithm),
         "mean": own_scores(experiment, relative=relative).mean,
-        "could_be_best": pd.arrays.BooleanArray(
-            possible & experiment.scored, np.isnan(p) & experiment.scored
-        ),
+        "could_be_best": pd.arrays.BooleanArray(possible & scored, np.isnan(p) & scored),
         "p_value": p,
         "shortfall": shortfall,
         "shortfall_high": high,
         "good_enough": pd.arrays.BooleanArray(good, np.isnan(margins[part])),
         "cost": costs,
-        "recommended": (np.arange(size) == chosen[part]) & experiment.scored,
-        "method": shared(methods, row),
-        "note": notes(size, conditions),
+        "recommended": (places == by_cost[lineup.first][part]) & scored,
+        "method": shared([*_methods(claims, margins).to_numpy(), None], row),
+        "note": notes(len(part), {**conditions, Note.HAS_FAILED_RUNS: failed}),
     }
-    order = np.lexsort((behind, ~experiment.scored, ~leads, part))
+    order = np.lexsort((behind, ~scored, ~leads, part))
     return study.frame(part, {name: values[order] for name, values in table.items()})
+
+
+def _claims(study: Study, *, rescale: bool) -> _Claims:
+    experiment, lineup = study.experiment, study.experiment.lineup
+    pairs, higher_better = _both_orders(every_pair(study)), experiment.higher_better
+    rivals = np.maximum(np.bincount(lineup.part, experiment.scored).astype(np.int64) - 1, 1)
+    examined = examine_pairs(
+        study.asking(interval=None),
+        pairs,
+        side=1,
+        family=lambda _: rivals[pairs.part],
+        rescales=lambda _: rescale,
+    )
+    # Each row claims that x is larger, which speaks against y for a gain and against x for a loss.
+    x, y = lineup.place(pairs.part, pairs.x), lineup.place(pairs.part, pairs.y)
+    rival, own = np.where(higher_better[pairs.part], (x, y), (y, x))
+    return _Claims(examined, rival, own, rivals, len(lineup.part))
+
+
+def _p_values(claims: _Claims) -> Floats:
+    """Only one algorithm is truly best, so only its own rivals need correcting for."""
+    examined = claims.examined
+    p = np.full(claims.size, np.nan)
+    corrected = cautious_p(examined.columns) * claims.rivals[examined.pairs.part]
+    np.fmin.at(p, claims.own, np.minimum(corrected, 1.0))
+    return p
+
+
+def _behind(claims: _Claims) -> Floats:
+    """Each algorithm's total gap to its rivals. Unlike its mean, missing runs do not move that."""
+    columns, size = claims.examined.columns, claims.size
+    leads = np.where(columns["guarded"], columns["guarded_mean"], columns["diff_mean"])
+    return rounded(np.bincount(claims.own, np.nan_to_num(leads), size).astype(np.float64))
+
+
+def _rows_against(claims: _Claims, leads: Bools) -> Ints:
+    """Each algorithm's comparison with its leader; for the leader, one with any rival."""
+    row, tested = np.full(len(leads), -1), claims.examined.tested
+    for preferred in (np.ones_like(tested), tested, leads[claims.rival]):
+        row[claims.own[preferred]] = np.flatnonzero(preferred)
+    return row
+
+
+def _shortfalls(claims: _Claims, row: Ints) -> tuple[Floats, Floats]:
+    """The gaps in these rows, and their one-sided upper bounds."""
+    examined = claims.examined
+    gap, error, df, units = (
+        examined.columns[name][row] for name in ("diff_mean", "error", "df", "units")
+    )
+    level = examined.study.level / claims.rivals[examined.pairs.part[row]]
+    # A constant gap has no interval, but enough equal draws bound it all the same.
+    constant = np.where(student.chance_of_equal_draws(units) < level, 0.0, np.nan)
+    return gap, gap + np.where(error == 0, constant, student.half_width(gap, error, df, level))
+
+
+def _methods(claims: _Claims, margins: Floats) -> "pd.Index[Any]":
+    examined = claims.examined
+    part = examined.pairs.part
+    return examined.methods(
+        lambda _, margin, **facts: {**facts, "margin": None if np.isnan(margin) else margin},
+        margin=margins[part],
+        rivals=claims.rivals[part],
+        higher_better=examined.study.experiment.higher_better[part],
+    )
 
 
 def _both_orders(pairs: Pairs) -> Pairs:

@@ -10,7 +10,8 @@ import pandas as pd
 from sigtest.analysis import families
 from sigtest.analysis.catalogue import CORRECTIONS, PAIRS
 from sigtest.analysis.contrasts import contrasts
-from sigtest.analysis.engine import Columns, Examined, Request, examine
+from sigtest.analysis.engine import Request, examine
+from sigtest.analysis.examined import Columns, Examined
 from sigtest.analysis.kinds import DifferenceTest, MeanTest, PostHocTest, Test
 from sigtest.analysis.outcomes import Outcomes
 from sigtest.analysis.pairs import Pairs
@@ -146,6 +147,7 @@ def _notes(examined: Examined) -> dict[Note, Bools]:
     outvoted = 2 * np.where(mean > 0, below, above) > columns["units"]
     return {
         Note.TOO_FEW_UNITS: _out_of_reach(examined) & (above + below > 0),
+        Note.NO_MEDIAN_INTERVAL: tested & columns["median"] & np.isnan(columns["ci_low"]),
         Note.FAILURES_COUNTED: tested & columns["guarded"],
         Note.RANKS_DISAGREE: opposed & on_ranks,
         Note.FIRST_FOLD_DISAGREES: opposed & ~on_ranks,

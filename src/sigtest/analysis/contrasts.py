@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sigtest.analysis.engine import Columns, Examined, units_for
+from sigtest.analysis.engine import units_for
+from sigtest.analysis.examined import Columns, Examined
 from sigtest.analysis.kinds import PostHocTest
 from sigtest.stats import posthoc
 from sigtest.stats.arrays import batches

@@ -5,23 +5,19 @@ the method's own function.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from sigtest.analysis import evidence, misfits
 from sigtest.analysis.catalogue import Menu
-from sigtest.analysis.cells import notes, records, shared
 from sigtest.analysis.evidence import Evidence
+from sigtest.analysis.examined import Columns, Examined
 from sigtest.analysis.kinds import Context, Error, PostHocTest, Test
-from sigtest.analysis.methods import dependence_notes, method_record
 from sigtest.analysis.pairs import Pairs
-from sigtest.analysis.plan import Plan, make_plan
+from sigtest.analysis.plan import Plan, make_plan, may_rescale
 from sigtest.analysis.progress import progress
-from sigtest.analysis.records import Method, Note
 from sigtest.analysis.study import Study
 from sigtest.data.design import Design
 from sigtest.data.experiment import Experiment
@@ -29,11 +25,8 @@ from sigtest.data.shapes import scales_differ, shapes_of_pairs, shapes_of_parts
 from sigtest.data.units import Units
 from sigtest.stats.arrays import Bools, Ints, batches, in_chunks
 from sigtest.stats.differences import Differences
-from sigtest.stats.estimates import guarded_ratio
 from sigtest.stats.signed_rank import smallest_sign_flip_p
 from sigtest.stats.verdicts import significant
-
-Columns: TypeAlias = dict[str, NDArray[Any]]
 
 
 class Batch(NamedTuple):
@@ -56,94 +49,6 @@ class Request(NamedTuple):
     side: int = 0
 
 
-@dataclass(frozen=True)
-class Examined:
-    """The method's own columns, and: units, dropped, error, ratio and assumed_folds."""
-
-    study: Study
-    pairs: Pairs
-    plan: Plan
-    relative: Bools
-    columns: Columns
-
-    @property
-    def tested(self) -> Bools:
-        return ~np.isnan(self.columns["error"])
-
-    def frame(
-        self,
-        columns: Mapping[str, Any],
-        method: "pd.Index[Any]",
-        conditions: Mapping[Note, Bools],
-    ) -> pd.DataFrame:
-        """The pairs' labels, these columns, and how each row was got."""
-        described = {
-            "test": shared(self.plan.names, self.plan.choice),
-            "method": method,
-            "note": notes(len(method), {**conditions, **self.common_notes()}),
-        }
-        return self.study.frame(
-            self.pairs.part, {**self.pairs.labels(self.study), **columns, **described}
-        )
-
-    def methods(
-        self, amend: Callable[..., dict[str, Any]], **facts: NDArray[Any]
-    ) -> "pd.Index[Any]":
-        """Each row's record. ``amend(test, **facts)`` gives the fields that the method adds."""
-        study, plan = self.study, self.plan
-
-        def build(
-            choice: int,
-            design: int,
-            filled: int,
-            relative: bool,
-            ratio: float,
-            assumed: int,
-            **own: Any,
-        ) -> Method:
-            fields = amend(plan.test(choice), **own)
-            return method_record(
-                study,
-                plan,
-                choice,
-                Design(design),
-                filled,
-                ratio,
-                relative=relative,
-                assumed_folds=assumed,
-                **fields,
-            )
-
-        return records(
-            build,
-            choice=plan.choice,
-            design=plan.design,
-            filled=study.experiment.filled[self.pairs.part],
-            relative=self.relative,
-            ratio=self.columns["ratio"],
-            assumed=self.columns["assumed_folds"],
-            **facts,
-        )
-
-    def common_notes(self) -> dict[Note, Bools]:
-        experiment, pairs, plan = self.study.experiment, self.pairs, self.plan
-        tested, unknown = self.tested, np.isnan(self.columns["ratio"]) & (self.columns["units"] > 1)
-        single = np.zeros_like(tested)
-        if experiment.runs is not None:
-            rows = np.flatnonzero(plan.design == Design.ITEMS)
-            x, y = (
-                experiment.items.runs(plan.dataset[rows], side[rows]) for side in (pairs.x, pairs.y)
-            )
-            single[rows] = (x.n > 1) != (y.n > 1)
-        return {
-            Note.TOO_FEW_SHARED: ~tested & ~unknown,
-            Note.UNKNOWN_RATIO: unknown,
-            Note.NO_VARIANCE: tested & (self.columns["error"] == 0),
-            Note.SINGLE_RUN: tested & single,
-            **dependence_notes(experiment, plan, tested),
-        }
-
-
 def examine(study: Study, pairs: Pairs, request: Request) -> Examined:
     experiment, named = study.experiment, request.menu.tests.get(study.options["test"])
     if pairs.named and not isinstance(named, PostHocTest):
@@ -151,14 +56,12 @@ def examine(study: Study, pairs: Pairs, request: Request) -> Examined:
         study = Study(experiment, study.options)
     experiment.check_keys_meet(None if isinstance(named, PostHocTest) else pairs.named)
     plan = _plan(study, pairs, request)
-    relative = plan.across & plan.automatic & (study.options["normalize"] is None)
-    relative &= plan.has(request.rescales)
+    relative = may_rescale(study, plan) & plan.has(request.rescales)
     if len(rows := np.flatnonzero(relative)):
         relative[rows] = scales_differ(experiment, *pairs.take(rows)[:3])
     columns = _run(study, pairs, plan, relative, request)
-    floored = guarded_ratio(columns["units"], columns["ratio"]) > columns["ratio"]
     return Examined(
-        study, pairs, plan.switching(floored, request.menu.floored_folds), relative, columns
+        study, pairs, plan.floored(columns["units"], columns["ratio"]), relative, columns
     )
 
 

@@ -5,7 +5,8 @@ import pandas as pd
 
 from sigtest.analysis import families
 from sigtest.analysis.catalogue import CORRECTIONS, EQUIVALENCE
-from sigtest.analysis.engine import Batch, Columns, Request, examine
+from sigtest.analysis.engine import Batch, Request, examine
+from sigtest.analysis.examined import Columns
 from sigtest.analysis.pairs import Pairs
 from sigtest.analysis.records import Note
 from sigtest.analysis.study import Study

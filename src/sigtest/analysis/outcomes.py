@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sigtest.analysis.engine import Batch, Columns
+from sigtest.analysis.engine import Batch
 from sigtest.analysis.evidence import Evidence
+from sigtest.analysis.examined import Columns
 from sigtest.analysis.kinds import DifferenceTest, Error
 from sigtest.data.design import Design
 from sigtest.data.gaps import failed_datasets

@@ -12,7 +12,8 @@ from sigtest.analysis.study import Study
 from sigtest.data.design import LARGEST_SUITE, Design
 from sigtest.data.shapes import Shapes
 from sigtest.errors import misfit
-from sigtest.stats.arrays import Bools, Ints
+from sigtest.stats.arrays import Bools, Floats, Ints
+from sigtest.stats.estimates import guarded_ratio
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,19 @@ class Plan:
             return self
         return replace(self, choice=np.where(rows, self.names.index(name), self.choice))
 
+    def floored(self, n: Ints, ratio: Floats) -> "Plan":
+        """With the guarded test's name where its floor binds."""
+        return self.switching(guarded_ratio(n, ratio) > ratio, self.menu.floored_folds)
+
     @property
     def across(self) -> Bools:
         """The rows that average over datasets."""
         return self.dataset < 0
+
+
+def may_rescale(study: Study, plan: Plan) -> Bools:
+    """The rows whose scores may be made relative unasked, should their scales differ."""
+    return plan.across & plan.automatic & (study.options["normalize"] is None)
 
 
 def make_plan(study: Study, menu: Menu, part: Ints, shapes: Shapes, many: Bools) -> Plan:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from sigtest.analysis.catalogue import POWER
-from sigtest.analysis.engine import Batch, Columns, Request, examine
+from sigtest.analysis.engine import Batch, Request, examine
+from sigtest.analysis.examined import Columns
 from sigtest.analysis.kinds import MeanTest
 from sigtest.analysis.pairs import Pairs
 from sigtest.analysis.records import Note
@@ -60,7 +61,7 @@ def power(study: Study, pairs: Pairs, difference: Amount | None, target: float) 
     folds = columns["ratio"] > 0
     return examined.frame(
         {name: columns[name] for name in ("n", "detectable", "difference", "n_needed")},
-        examined.methods(lambda _: {"power": target}),
+        examined.methods(lambda _, **facts: {**facts, "power": target}),
         {
             Note.TOO_FEW_UNITS: np.isinf(columns["detectable"]),
             Note.REPEATS_CANNOT_HELP: capped & folds,
@@ -69,12 +70,17 @@ def power(study: Study, pairs: Pairs, difference: Amount | None, target: float) 
     )
 
 
+def _observed_centre(values: Floats) -> float:
+    """That of the differences which the rank test counts."""
+    return float(walsh_median(np.sort(values[values != 0]))) if values.any() else 0.0
+
+
 def _from_ranks(d: Differences, wanted: Floats | None, level: float, target: float) -> Floats:
     """The difference planned for, the detectable one, and the units needed."""
     plans = np.full((3, len(d.n)), np.nan)
     for row in np.flatnonzero(d.n > 1):
         values = d.values[row] if d.present is None else d.values[row, d.present[row]]
         centre = None if wanted is None else float(wanted[row])
-        shown = walsh_median(np.sort(values)) if centre is None else centre
+        shown = _observed_centre(values) if centre is None else centre
         plans[:, row] = shown, *rank_power(values, centre, level, target)
     return plans

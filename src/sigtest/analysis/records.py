@@ -20,6 +20,7 @@ class Note(StrEnum):
     TOO_FEW_SHARED = auto()  # no verdict
     UNKNOWN_RATIO = auto()  # no verdict
     TOO_FEW_UNITS = auto()  # even a clean sweep would not be significant
+    NO_MEDIAN_INTERVAL = auto()
     FAILURES_COUNTED = auto()  # p_adjusted counts the better one's failed datasets as losses
     RANKS_DISAGREE = auto()  # with the mean
     FIRST_FOLD_DISAGREES = auto()
@@ -69,6 +70,7 @@ class Method:
     assumed_folds: int = 0  # this many bare folds were taken for one k-fold run
     clustered: bool = False  # the error allows for clusters of items
     over_runs: bool = False  # and for the runs that scored them
+    every_fold: bool = False  # across datasets, from their folds and not their means alone
     on_ranks: bool = False
     signed: bool = True  # the statistic changes its sign where x and y are swapped
     alternative: str = "two-sided"

@@ -6,6 +6,7 @@ NOTES = {
     Note.TOO_FEW_SHARED: "too few shared scores to test",
     Note.UNKNOWN_RATIO: "the test/train ratio is unknown",
     Note.TOO_FEW_UNITS: "too few units ever to reach the level",
+    Note.NO_MEDIAN_INTERVAL: "too few units for an interval of the median",
     Note.FAILURES_COUNTED: "p_adjusted counts as losses the datasets where the better one failed",
     Note.RANKS_DISAGREE: "the mean and the ranks disagree",
     Note.FIRST_FOLD_DISAGREES: "the mean and the first fold, which decides, disagree",

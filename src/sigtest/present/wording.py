@@ -94,7 +94,7 @@ def _opening(method: Method) -> str:
     if method.over_runs:
         units += " and independent runs"
     phrase = f"{title[0].upper()}{title[1:]} on " + {
-        Design.DATASETS: "dataset means",
+        Design.DATASETS: f"each dataset's {units}" if method.every_fold else "dataset means",
         Design.SUITE: f"each dataset's {units}",
         Design.RUNS: "independent runs",
     }.get(method.design, units)
