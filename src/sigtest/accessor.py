@@ -40,6 +40,7 @@ from sigtest.options import (
 )
 from sigtest.present import leaderboard_wording  # noqa: F401  # registers its sentences
 from sigtest.present.report import Report
+from sigtest.present.sections import contents
 from sigtest.present.wording import worded
 from sigtest.views import Plots, Styles
 
@@ -465,12 +466,19 @@ class SigtestAccessor:
         digits: int | None = None,
         **options: Unpack[ReportOptions],
     ) -> Report:
-        """A whole results section, to print, show in a notebook, or save in four formats.
+        """A whole results section, to print, show in a notebook, or save.
 
         Parameters
         ----------
         baseline : algorithm, optional
-            What the per-dataset table compares with. By default, the best ranked.
+            What the per-dataset table compares with. By default the focus, else the best ranked.
+        focus : algorithm, optional
+            Make the report about this one. Its comparisons are a family of their own, as in versus.
+        sections : list of str, optional
+            Only these are computed and shown, of: summary, method, leaderboard, ranking, pairs,
+            matrix, datasets, diagram and scores.
+        digits : int, optional
+            The decimals of scores. Unset, they follow the scores and their differences.
         **options
 
         Examples
@@ -479,9 +487,9 @@ class SigtestAccessor:
         >>> "Wilcoxon signed-rank test" in str(sigtest.load_example().sigtest.report())
         True
         """
-        return Report(
-            findings(self._study(options, catalogue.REPORT), baseline, focus), sections, digits
-        )
+        chosen = contents(sections, digits, focused=focus is not None)
+        study = self._study(options, catalogue.REPORT)
+        return Report(findings(study, baseline, focus, chosen.frames), chosen)
 
     @property
     def style(self) -> Styles:

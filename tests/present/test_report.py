@@ -23,77 +23,15 @@ def report():
     return awkward().sigtest.report()
 
 
-def prose(report):
-    return " ".join(str(report).split())
-
-
 def cells_of(page):
     return {unescape(text) for text in re.findall(r"<t[hd][^>]*>([^<]*)</t[hd]>", page)}
-
-
-def test_the_summary_says_what_the_rows_say():
-    base = np.arange(12.0)
-    frame = results_of({"top": base + 9 + base % 2, "near": base + 9.4, "low": base * 0.9})
-    frame.loc[35, "score"] = np.nan
-    with pytest.warns(sigtest.MissingResultsWarning):
-        text = prose(frame.sigtest.report(correction="hochberg", significance_level=0.01))
-    for sentence in (
-        (
-            "top leads 3 algorithms on 12 datasets by score (higher is better), with a "
-            "mean rank of "
-            "1.50, which it shares with near."
-        ),
-        "It cannot be told apart from near. It is significantly better than low.",
-        "Of 3 pairs tested, 2 differ significantly at the 1% level.",
-        "Of 36 runs, 1 is missing (1 failed): low (1).",
-        "A tie is not proof of equality",
-        "Wilcoxon signed-rank test (Wilcoxon 1945",
-        "family of 3 comparisons had the Hochberg correction",
-        f"sigtest {sigtest.__version__}",
-    ):
-        assert sentence in text
-
-
-def test_an_unknown_ratio_costs_only_the_verdicts_that_need_it():
-    frame = random_results(3, 7, 12)
-    assert "has no verdicts for 7 datasets" in prose(frame.sigtest.report())
-    assert "test/train ratio of 0.5" in prose(frame.sigtest.report(n_train=2, n_test=1))
-    mixed = frame.query("dataset == 'd0' or (dataset == 'd1' and fold < 5)")
-    text = prose(mixed.sigtest.report(by="dataset"))
-    assert "There are no verdicts" in text.split("dataset: d1")[0]
-    assert "ratio of 0.25" in text.split("dataset: d1")[1]
-    with pytest.raises(ResultsError, match="ratio is unknown"):
-        frame.sigtest.report(by="dataset")
-
-
-@allow_gaps
-def test_the_prose_claims_only_what_was_done():
-    nan = np.nan
-    text = prose(
-        results_of({"a": [9, 8, nan, nan], "b": [1, 2, 3, 4], "c": [2, 1, 5, 3]}).sigtest.report()
-    )
-    assert "a leads 3 algorithms on 2 of the 4 datasets" in text
-    assert "On 2 datasets, the repeated-measures ANOVA" in text
-    assert "fold" not in text
-    assert "Pairs were compared" not in prose(results_of({"a": [1], "b": [2]}).sigtest.report())
-
-
-def test_an_omnibus_test_can_be_chosen_for_the_report():
-    text = prose(random_results(3, 7, 2).sigtest.report(test="iman_davenport"))
-    assert "omnibus test was the Iman–Davenport test" in text
-    assert "two-sided Wilcoxon" in text
-
-
-def test_a_rank_test_across_datasets_is_not_used_on_their_folds():
-    text = prose(random_results(3, 7, 5).sigtest.report(test="wilcoxon", correction="shaffer"))
-    assert "by the corrected resampled t-test" in text
 
 
 @allow_gaps
 @pytest.mark.parametrize(
     "frame",
     [
-        results_of({"a": [1], "b": [2]}),
+        results_of({"a": [1, np.nan], "b": [np.nan, 2]}),
         results_of({"a": [1, 1, 1], "b": [1, 1, 1], "c": [np.nan] * 3}, "fold"),
         results_of({"a": [np.nan] * 2, "b": [np.nan] * 2}),
         results_of({"a": [2e-180, 3e-180, 5e9], "b": [1e-180, 2e-180, 4e9]}),
@@ -151,7 +89,8 @@ def test_digits_follow_the_scores(scores, text):
 
 def test_the_workbook_holds_the_rows_as_numbers_and_names_as_text(report, tmp_path):
     book = openpyxl.load_workbook(report.save(tmp_path / "report.xlsx"))
-    assert book.sheetnames[:7] == [
+    assert book.sheetnames[:10] == [
+        "Overview",
         "Summary",
         "Ranking",
         "Pairs",
@@ -159,6 +98,8 @@ def test_the_workbook_holds_the_rows_as_numbers_and_names_as_text(report, tmp_pa
         "Per dataset",
         "Scores",
         "Diagram",
+        "Omnibus",
+        "Coverage",
     ]
     for sheet in book:
         assert not [
@@ -167,11 +108,12 @@ def test_the_workbook_holds_the_rows_as_numbers_and_names_as_text(report, tmp_pa
     for name in ("Ranking", "Pairs", "Matrix", "Per dataset", "Scores"):
         assert set(NAMES) <= {value for row in book[name].values for value in row}
         assert book[name].freeze_panes
-    assert (book["Pairs"].auto_filter.ref, len(book["Diagram"]._images)) == ("A1:Y121", 1)
+    assert (book["Pairs"].auto_filter.ref, len(book["Diagram"]._images)) == ("A1:Z121", 1)
 
     header, *rows = book["Pairs"].values
-    expected = awkward().sigtest.all_pairs()
-    assert list(header) == expected.columns.tolist()
+    columns = awkward().sigtest.all_pairs().columns.tolist()
+    assert list(header) == [*columns, "diff_median"]
+    expected = awkward().sigtest.all_pairs(interval="median")[list(header)]
     for found, row in zip(rows, expected.itertuples(index=False), strict=True):
         assert ["" if value is None else value for value in found] == pytest.approx(list(row))
 
@@ -236,7 +178,7 @@ def test_libreoffice_reads_the_same_numbers_and_names(report, tmp_path):
         folder=tmp_path,
     )
     found = pd.read_excel(tmp_path / "copy/report.xlsx", "Pairs", engine="openpyxl", dtype=object)
-    expected = awkward().sigtest.all_pairs()
+    expected = awkward().sigtest.all_pairs(interval="median")
     assert found[["x", "y"]].to_numpy().tolist() == expected[["x", "y"]].to_numpy().tolist()
     numbers = expected.select_dtypes("number")
     np.testing.assert_allclose(found[numbers.columns].astype(float), numbers, rtol=1e-12)

@@ -3,6 +3,7 @@
 After a deliberate change, REWRITE_EXPECTED=1 writes the files anew. Read their diff.
 """
 
+import itertools
 import os
 import re
 from html import unescape
@@ -23,11 +24,11 @@ PLAIN = {
     "md": [(r"\*\*([^*]*)\*\*", r"*\1"), (r"[|;]", " "), (r"\\", "")],
     "html": [("<b>", "*"), ("<[^>]*>", " ")],
     "tex": [
-        (r"\\(begin|end)\{tabular\}(\{@\{\}c@\{\}\})?", ""),
+        (r"\\(rlap|addlinespace)", ""),
         (r"\\textbf\{", "*"),
         (r"\\uparrow", " ▲"),
         (r"\\downarrow", " ▼"),
-        (r"\\pm", "±"),
+        (r"\\pm", " ± "),
         (r"\\%", "%"),
         (r"[${}]", ""),
         (r"&|\\\\", " "),
@@ -60,6 +61,8 @@ def test_a_report_equals_its_expected_file(report, kind, tmp_path, monkeypatch):
         f"{report}\n" if kind == "txt" else report.save(tmp_path / f"a.{kind}").read_text("utf-8")
     )
     text = re.sub("<svg.*</svg>", "<svg/>", text, flags=re.S)
+    text = re.sub(r"(?<=base64,)[\w+/=]+", "", text)
+    text = re.sub(r"(?<=\\begin\{picture\}).*(?=\\end\{picture\})", "", text, flags=re.S)
     text = text.replace(f" {sigtest.__version__}", " VERSION")
     if os.environ.get("REWRITE_EXPECTED"):
         (EXPECTED / f"report.{kind}").write_text(text, "utf-8")
@@ -69,10 +72,13 @@ def test_a_report_equals_its_expected_file(report, kind, tmp_path, monkeypatch):
 @each_format
 def test_the_expected_sentences_are_true(kind):
     assert [worked.verdict(*pair) for pair in PAIRS] == ["TIE", "WIN", "WIN"]
+    low, high = worked.own_interval("oak")
     for sentence in (
         "oak leads 3 algorithms on 8 datasets by accuracy (higher is better)",
-        f"mean rank of {RANKS['oak']:.2f}.",
-        "It cannot be told apart from ash. It is significantly better than elm.",
+        f"with a mean of {MEANS['oak'].mean():.2f} (95% interval {low:.2f} to {high:.2f}), "
+        f"{worked.difference('oak', 'ash').mean():.2f} ahead of ash.",
+        "oak cannot be told apart from ash, which could also be the best.",
+        "oak is significantly better than elm.",
         "Of 3 pairs tested, 2 differ significantly at the 5% level.",
         "finds a difference among the algorithms",
     ):
@@ -94,25 +100,34 @@ def test_the_expected_pairs_are_true(kind):
     for x, y in PAIRS:
         low, high = worked.interval(x, y)
         assert (
-            f"{x} {y} {worked.verdict(x, y)} {worked.difference(x, y).mean() + 1e-9:+.2f} "
+            f"{x} {y} {worked.verdict(x, y)} {worked.median(x, y):+.2f} "
             f"{low:.2f} to {high:.2f} {worked.record(x, y)} {worked.p_adjusted(x, y):.3f}"
         ) in expected(kind)
 
 
 @each_format
 def test_the_expected_matrix_is_true(kind):
-    def cell(x, y):
-        return (
-            f"{worked.difference(x, y).mean() * (1 + 1e-9):+.2f}"
-            f"{MARKS.get(worked.verdict(x, y), '')} "
-            f"{worked.record(x, y)} p = {worked.p_adjusted(x, y):.3f}"
-        )
+    def lines(x, y):
+        gap = worked.difference(x, y).mean() * (1 + 1e-9)
+        mark, p = MARKS.get(worked.verdict(x, y), ""), worked.p_adjusted(x, y)
+        return f"{gap:+.2f}{mark}", worked.record(x, y), f"p = {p:.3f}"
 
     if kind == "txt":
         assert "1 oak . W 2 ash . W 3 elm L L" in expected(kind).replace("▲", "W")
-    else:
-        for x in NAMES:
-            assert " ".join([x, *(cell(x, y) for y in NAMES if y != x)]) in expected(kind)
+        return
+    for x in NAMES:
+        cells = [lines(x, y) for y in NAMES if y != x]
+        # In LaTeX each line of the cells is a row of its own.
+        read = zip(*cells, strict=True) if kind == "tex" else cells
+        assert " ".join([x, *itertools.chain(*read)]) in expected(kind)
+
+
+@each_format
+def test_the_expected_leaderboard_is_true(kind):
+    text = re.sub("[*★☆] ?", "", expected(kind))
+    for x in NAMES:
+        low, high = worked.own_interval(x)
+        assert f"{x} {MEANS[x].mean() + 1e-9:.2f} {low:.2f} to {high:.2f}" in text
 
 
 @each_format
@@ -146,7 +161,20 @@ def mark_of(cell):
 
 def test_the_summary_sheet_names_the_leader(book):
     text = " ".join(row[0] or "" for row in book["Summary"].values)
-    assert "It is significantly better than elm." in text
+    assert "oak is significantly better than elm." in text
+
+
+def test_the_workbook_opens_on_a_recommendation_with_the_best_marked(book):
+    assert book.active.title == "Overview"
+    text = " ".join(row[0] or "" for row in book.active.values)
+    assert "Choose oak. It comes first, but its lead over ash could be chance" in text
+    rows = [row[:2] for row in book.active.iter_rows() if row[0].value in NAMES]
+    assert [
+        (x.value, c.value, c.font.bold, re.sub("[^★☆]", "", c.number_format)) for x, c in rows
+    ] == [
+        (x, MEANS[x].mean(), x == "oak", star)
+        for x, star in zip(NAMES, ["★", "☆", ""], strict=True)
+    ]
 
 
 def test_the_ranking_sheet_is_best_first(book):
@@ -163,8 +191,10 @@ def test_the_pairs_sheet_is_seen_from_x(book):
         pair = row["x"], row["y"]
         assert row["significance"] == worked.verdict(*pair)
         assert f"{row['wins']}/{row['ties']}/{row['losses']}" == worked.record(*pair)
-        assert [row[name] for name in ("diff_mean", "ci_low", "ci_high")] == pytest.approx(
-            [worked.difference(*pair).mean(), *worked.interval(*pair)]
+        assert [
+            row[name] for name in ("diff_mean", "diff_median", "ci_low", "ci_high")
+        ] == pytest.approx(
+            [worked.difference(*pair).mean(), worked.median(*pair), *worked.interval(*pair)]
         )
 
 

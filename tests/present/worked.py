@@ -70,8 +70,20 @@ def tally(verdicts):
     return "/".join(str(list(verdicts).count(kind)) for kind in ("WIN", "TIE", "LOSS"))
 
 
+def median(x, y):
+    """Hodges and Lehmann's: that of the averages of every two differences."""
+    twos = itertools.combinations_with_replacement(difference(x, y), 2)
+    return np.median([np.mean(two) for two in twos])
+
+
 def interval(x, y):
-    return stats.ttest_1samp(difference(x, y), 0).confidence_interval()
+    """The shifts that the signed-rank test does not reject. Its ends are multiples of a half."""
+    kept = [s for s in np.arange(-20.25, 20, 0.5) if signed_rank_p(difference(x, y) - s) >= 0.05]
+    return min(kept) - 0.25, max(kept) + 0.25
+
+
+def own_interval(name):
+    return stats.ttest_1samp(MEANS[name], 0).confidence_interval()
 
 
 def sd(name):

@@ -1,6 +1,7 @@
 """Everything that a report says, computed once, so that its tables, diagram and prose agree."""
 
 from collections.abc import Collection, Hashable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,9 @@ from sigtest.analysis.best import best
 from sigtest.analysis.catalogue import OMNIBUS, PAIRS
 from sigtest.analysis.cells import each
 from sigtest.analysis.comparisons import compare
+from sigtest.analysis.leaderboard import leaderboard
 from sigtest.analysis.omnibus import omnibus
-from sigtest.analysis.pairs import against, every_pair
+from sigtest.analysis.pairs import Pairs, against, every_pair
 from sigtest.analysis.parts import describe_parts
 from sigtest.analysis.per_dataset import per_dataset
 from sigtest.analysis.ranking import ranking
@@ -40,22 +42,29 @@ def findings(
         answers.refuse_too_little(study, pairs)
     answers.warn_of_gaps(study)
     ranked, parts = ranking(paired, pairs), describe_parts(paired)
-    leaders = experiment.algorithms.get_indexer(ranked["algorithm"].iloc[experiment.lineup.first])
+    if study.options["normalize"] is False:  # which asks for raw averages
+        parts = [replace(part, shared_scale=True) for part in parts]
+    first = pd.Index(ranked["algorithm"].iloc[experiment.lineup.first], tupleize_cols=False)
+    leaders = experiment.algorithms.get_indexer(first)
     baselines = np.full(len(parts), named[0]) if named else leaders
     # The pairs' test carries over to the other analyses only as "t", which says that the runs are
     # independent. Wilcoxon's test across datasets is no reason to use it on their folds.
     independent = name == "t" and experiment.within is not Design.RUNS
     rest = families.for_any_family(study).asking(test="t" if independent else "auto")
     frames: dict[str, pd.DataFrame | None] = {}
+    family, asked, rows = paired, every_pair(study), pairs
     if focus is not None:
-        frames["versus"] = compare(families.for_any_family(paired), against(study, named[-1]))
+        family, asked = families.for_any_family(paired), against(study, named[-1])
+        frames["versus"] = rows = compare(family, asked)
     if "suite" in wanted:
-        frames["suite"] = _suite(paired, pairs)
+        frames["suite"] = _suite(family, asked, rows)
     if "omnibus" in wanted:
         overall = name if name in OMNIBUS.tests else OMNIBUS.meaning(rest.options["test"])
         frames["omnibus"] = omnibus(study.asking(test=overall))
     if "best" in wanted:
         frames["best"] = best(rest)
+    if "leaderboard" in wanted:
+        frames["leaderboard"] = leaderboard(study)
     if "datasets" in wanted:
         frames["datasets"] = _datasets(rest, baselines)
     if "scores" in wanted:
@@ -64,20 +73,26 @@ def findings(
     return Findings(parts, labels, focus, pairs, ranked, scores.coverage(study), **frames)
 
 
-def _suite(study: Study, pairs: pd.DataFrame) -> pd.DataFrame | None:
-    """The answer about these very datasets, for parts with too few for a rank test."""
-    if study.experiment.within is Design.DATASETS or study.options["test"] != "auto":
+def _suite(study: Study, asked: Pairs, pairs: pd.DataFrame) -> pd.DataFrame | None:
+    """The answer about these very datasets, for parts with too few for most pairs' rank test."""
+    experiment = study.experiment
+    if experiment.within is Design.DATASETS or study.options["test"] != "auto":
         return None
-    few = each(
-        pairs["method"], lambda method: method.design is Design.DATASETS and not method.on_ranks
-    )
-    if not few.any():
-        return None
-    rows = compare(study.asking(test="suite_t"), every_pair(study))
-    ready = np.array(study.experiment.shared_scale)
-    ready[np.setdiff1d(np.arange(len(ready)), pairs.index[few])] = False
-    rows = rows[ready[rows.index] & rows["significance"].notna().groupby(level=0).transform("any")]
-    return rows if len(rows) else None
+    by_t = each(pairs["method"], lambda m: m.design is Design.DATASETS and not m.on_ranks)
+    few = np.bincount(asked.part, np.where(by_t, 1, -1), experiment.parts) > 0
+    # A named test takes the scores as they are, so scales that differ are evened out first.
+    as_they_are = experiment.shared_scale | (study.options["normalize"] is not None)
+    answered = []
+    for parts, rescaled in ((few & as_they_are, False), (few & ~as_they_are, True)):
+        if parts.any():
+            own = study.asking(test="suite_t")
+            if rescaled:
+                options = own.asking(normalize="relative").options
+                own = Study(read_experiment(experiment.results, options), options)
+            rows = compare(own, asked)
+            tested = np.bincount(asked.part, rows["significance"].notna(), experiment.parts) > 0
+            answered.append(rows[(parts & tested)[asked.part]])
+    return pd.concat(answered).sort_index(kind="stable") if answered else None
 
 
 def _datasets(study: Study, baselines: Ints) -> pd.DataFrame:

@@ -1,109 +1,125 @@
-"""A report's content, which each format writes in its own way. Tables are built on demand."""
+"""A report's content, which each format writes in its own way. All of it is built on demand."""
 
-import io
-import re
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-from sigtest.analysis.findings import Findings, Section
-from sigtest.present import prose, tables
-from sigtest.present.content import Table
+from sigtest.analysis.records import Findings
+from sigtest.present import dataset_table, pair_tables, prose, rank_tables
+from sigtest.present.content import Sentence, Table
+from sigtest.present.contest import Contest, contest
 from sigtest.present.methods import methods
+from sigtest.present.overview import Overview, overview
+from sigtest.present.sections import Contents
+from sigtest.present.standing import Standing, standings
 from sigtest.present.summary import summary
 
 TITLE = "Comparison of algorithms"
-_MOST_PAIRS_LISTED = 45
-_MOST_DRAWN = 120
+_TABLES = ("leaderboard", "ranking", "pairs", "matrix", "datasets", "scores")
+_MOST_DRAWN, _MOST_DIAGRAMS = 120, 12
 
 
 @dataclass(frozen=True)
 class Chapter:
-    """One part of the results."""
+    """One part of the results. A section that was not chosen is empty."""
 
-    section: Section
-    title: str
-    summary: list[str]
-    methods: str
-
-    @cached_property
-    def ranking(self) -> Table:
-        return tables.ranking(self.section.standing)
-
-    @cached_property
-    def pairs(self) -> Table:
-        """All of them where they are few, else those with the baseline: the matrix has the rest."""
-        standing, baseline = self.section.standing, self.section.baseline
-        names = standing.algorithms
-        if len(names) * (len(names) - 1) // 2 <= _MOST_PAIRS_LISTED:
-            return tables.pairs(standing)
-        return tables.pairs(standing, names.index(baseline) if baseline in names else 0)
-
-    @cached_property
-    def matrix(self) -> Table:
-        return tables.matrix(self.section.standing)
-
-    @cached_property
-    def per_dataset(self) -> Table | None:
-        return None if self.section.table is None else tables.per_dataset(self.section.table)
-
-    @cached_property
-    def scores(self) -> Table:
-        return tables.scores(self.section.scores, self.section.standing.part)
+    standing: Standing
+    contents: Contents
 
     @property
+    def title(self) -> str:
+        return prose.title(self.standing.part)
+
+    @cached_property
+    def contest(self) -> Contest:
+        return contest(self.standing)
+
+    @cached_property
+    def summary(self) -> list[str]:
+        return summary(self.standing, self.contest) if "summary" in self.contents.sections else []
+
+    @cached_property
+    def method(self) -> list[Sentence]:
+        return methods(self.standing) if "method" in self.contents.sections else []
+
+    def table(self, section: str) -> Table | None:
+        standing, sections = self.standing, self.contents.sections
+        if section not in sections:
+            return None
+        if section == "datasets" and standing.part.datasets == 1 and not self.contents.chosen:
+            return None  # its one row would repeat the ranking
+        if section == "pairs":
+            return pair_tables.pairs(standing, with_notes="summary" not in sections)
+        return {
+            "leaderboard": rank_tables.leaderboard,
+            "ranking": rank_tables.ranking,
+            "matrix": pair_tables.matrix,
+            "datasets": dataset_table.per_dataset,
+            "scores": dataset_table.scores,
+        }[section](standing)
+
+    @property
+    def table_sections(self) -> list[str]:
+        """Those of a page, where the per-dataset table already holds the datasets' scores."""
+        repeated = not self.contents.chosen and self.standing.part.datasets > 1
+        sections = self.contents.sections - ({"scores"} if repeated else set())
+        return [section for section in _TABLES if section in sections]
+
+    @cached_property
     def tables(self) -> list[Table]:
-        """Those of a page. The per-dataset table holds the pivoted scores too."""
-        found = [self.ranking, self.pairs, self.matrix, self.per_dataset or self.scores]
-        return [table for table in found if table.rows]
+        return [table for section in self.table_sections if (table := self.table(section))]
 
     @property
-    def no_diagram(self) -> str | None:
-        """Why there is no diagram, where there is none."""
-        if len(self.section.standing.codes) > _MOST_DRAWN:
-            return f"There is no diagram, as over {_MOST_DRAWN} algorithms would not be legible."
-        return (
-            None if self.section.standing.tested else "There is no diagram, as no pair was tested."
-        )
+    def has_diagram(self) -> bool:
+        return "diagram" in self.contents.sections and not self._why_no_diagram()
 
-    def png(self, dpi: int) -> tuple[bytes, bool]:
-        """The picture, and whether the machine's fonts had every character in it."""
-        from sigtest.present.plots.canvas import Lettering
+    @property
+    def diagram_caption(self) -> list[str]:
+        """What the picture does not say itself, or why there is none."""
+        if "diagram" not in self.contents.sections:
+            return []
+        if reason := self._why_no_diagram():
+            return [f"There is no diagram, as {reason}."]
+        return pair_tables.of_all_pairs(self.standing)
 
-        return self._diagram("png", dpi=dpi), Lettering(self.section.standing.algorithms).complete
+    def _why_no_diagram(self) -> str:
+        if self.standing.number >= _MOST_DIAGRAMS:
+            return f"only the first {_MOST_DIAGRAMS} parts have one"
+        if len(self.standing.names) > _MOST_DRAWN:
+            return f"over {_MOST_DRAWN} algorithms would not be legible"
+        return "" if self.standing.pairs.methods else "no pair was tested"
 
-    def svg(self) -> str:
-        """An element for a page, whose text stays text, for the browser's fonts to draw."""
-        bare = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        text = self._diagram("svg", metadata=bare).decode()
-        opening, rest = text[text.index("<svg") :].split(">", 1)
-        return re.sub(r' xmlns(:\w+)?="[^"]*"', "", opening) + ">" + rest
-
-    def _diagram(self, kind: str, **options: Any) -> bytes:
-        from matplotlib import style
+    def picture(self, kind: str, dpi: int = 72) -> bytes:
         from matplotlib.figure import Figure
 
         from sigtest.present.plots.critical_difference import draw
+        from sigtest.present.plots.saving import render
 
-        file = io.BytesIO()
-        settings = {"svg.fonttype": "none", "svg.hashsalt": self.title}
-        with style.context(["default", settings]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            figure = Figure()
-            draw(self.section.standing, figure)
-            figure.savefig(file, format=kind, **options)
-        return file.getvalue()
+        figure = Figure()
+        draw(self.standing.findings, self.standing.number, figure, width=None, caption=True)
+        return render(figure, kind, dpi)
 
 
 @dataclass(frozen=True)
 class Document:
     findings: Findings
+    contents: Contents
+
+    def shows(self, section: str) -> bool:
+        return section in self.contents.sections
 
     @cached_property
     def chapters(self) -> list[Chapter]:
-        options = self.findings.options
-        return [
-            Chapter(s, prose.title(s.standing.part), summary(s), methods(s, options))
-            for s in self.findings.sections
-        ]
+        parts = standings(self.findings, self.contents.digits)
+        return [Chapter(standing, self.contents) for standing in parts]
+
+    @cached_property
+    def overview(self) -> Overview | None:
+        if not self.shows("summary"):
+            return None
+        return overview([(chapter.standing, chapter.contest) for chapter in self.chapters])
+
+    @property
+    def sources(self) -> list[str]:
+        """Those of the method, whether or not it is shown."""
+        sentences = (sentence for c in self.chapters for sentence in methods(c.standing))
+        return sorted({source for sentence in sentences for source in sentence.sources})

@@ -1,60 +1,159 @@
 """A report's methods paragraph, to paste into a paper."""
 
+import math
+from collections import Counter
 from importlib.metadata import version
 
-from sigtest.analysis.catalogue import OMNIBUS_TESTS
-from sigtest.analysis.findings import Section
-from sigtest.analysis.options import Options
-from sigtest.analysis.standings import Standing
+from sigtest.analysis.records import Method
+from sigtest.data.design import Design
 from sigtest.phrases import counted
 from sigtest.present import prose
-from sigtest.present.values import label
+from sigtest.present.content import Sentence
+from sigtest.present.dataset_table import methods_within
+from sigtest.present.leaderboard_wording import interval_phrase
+from sigtest.present.standing import Row, Standing
+from sigtest.present.values import number, p_phrase
+from sigtest.present.wording import sentence
 
 _VERSION = version("sigtest")
+HODGES_LEHMANN = "Hodges and Lehmann 1963"
 
 
-def methods(section: Section, options: Options) -> str:
-    standing, table = section.standing, section.table
+def methods(standing: Standing) -> list[Sentence]:
     part = standing.part
     sentences = [
-        f"We compared {counted(len(standing.codes), 'algorithm')} by {prose.measure(part)} on "
-        f"{counted(part.units, part.unit)}{' of one dataset' * part.on_folds}."
+        Sentence(
+            f"We compared {counted(len(standing.names), 'algorithm')} by {prose.measure(part)} on "
+            f"{prose.extent(part)}"
+        )
     ]
-    sentences += _pairs(standing, options) if standing.tested else ["No pair could be tested."]
-    if section.has_omnibus:
-        test = OMNIBUS_TESTS[section.omnibus["test"]]
-        untied = test.corrects_ties and not options.tie_correction
-        sentences.append(
-            f"The omnibus test was the {test.title} ({test.source}) on "
-            f"{counted(section.omnibus['n'], part.unit)}{', with no tie correction' * untied}; "
-            "the pairwise tests did not depend on it."
-        )
-    if table and table.tests:
-        sentences.append(
-            f"Within each dataset, algorithms were compared with {label(table.baseline)} by the "
-            f"{prose.table_test(table)}."
-        )
-    return " ".join([*sentences, f"We used sigtest {_VERSION}."])
+    if prepared := prose.preparation(part.preparation):
+        sentences.append(Sentence(prepared))
+    sentences += (
+        _pairs(standing) if standing.family.methods else [Sentence("No pair could be tested")]
+    )
+    if standing.suite is not None:
+        suite = standing.suite.methods
+        answer = f"The answer for these datasets alone is by {prose.tests(suite)}"
+        if not part.shared_scale:
+            answer += " on relative scores"
+        sentences.append(Sentence(answer, prose.sources(suite)))
+    if standing.omnibus:
+        sentences.append(_omnibus(standing, standing.omnibus))
+    sentences += _leaders(standing) + _within(standing)
+    return [*sentences, Sentence(f"We used sigtest {_VERSION}")]
 
 
-def _pairs(standing: Standing, options: Options) -> list[str]:
-    part, test = standing.part, standing.test
-    sharing = "every algorithm" if test.locate else "both algorithms of a pair"
-    units = f"Each {part.unit} that {sharing} completed was one observation."
-    if part.averaged:
-        units = (
-            f"Each dataset was one observation: the mean over the runs that {sharing} completed."
+def _pairs(standing: Standing) -> list[Sentence]:
+    used, focus = standing.family.methods, standing.focus
+    usual = next(iter(used))
+    sentences = [Sentence(_observations(standing, usual))]
+    counts = Counter[str]()
+    for method, rows in used.items():
+        counts[method.test.name] += rows
+    for name, rows in counts.items():
+        alike = [method for method in used if method.test.name == name]
+        which = "Pairs" if focus is None else f"Pairs with {standing.names[focus]}"
+        if len(counts) > 1:
+            which = f"Of the {which[0].lower()}{which[1:]}, {rows:,}"
+        verb = "was" if len(counts) > 1 and rows == 1 else "were"
+        text = f"{which} {verb} compared by the two-sided {alike[0].test.title}{prose.ratio(alike)}"
+        if alike[0].draws is not None:
+            text += f", with {alike[0].draws:,} draws where it was not exact (seed {alike[0].seed})"
+        sentences.append(Sentence(text, prose.sources(alike)))
+    if folds := {method.assumed_folds for method in used} - {0}:
+        sentences.append(
+            Sentence(f"The folds were taken for one {max(folds)}-fold cross-validation")
         )
-    details = f", with a test/train ratio of {standing.ratio:.4g}" * (standing.ratio > 0)
-    if test.random:
-        details = f", with {options.draws:,} draws where it was not exact (seed {options.seed})"
-    family = counted(standing.family_size, "comparison")
-    family += " of all parts" * (options.family == "all")
+    if any(method.relative for method in used):
+        relative = "As scales differ, t-tests took scores relative to each dataset's typical score"
+        sentences.append(Sentence(relative))
+    if any(method.median for method in used):
+        median = "Under Wilcoxon's test, a pair's difference is the Hodges–Lehmann median"
+        sentences.append(Sentence(median, (HODGES_LEHMANN,)))
+    family = counted(usual.family_size, "comparison")
+    if usual.family_size > standing.family.tested.sum():
+        family += " of all parts"
+    corrected = f"The p-values of the family of {family} had {prose.adjustment(usual)}"
     return [
-        units,
-        f"Pairs were compared with the two-sided {test.title} ({test.source}){details}.",
-        f"The test adjusts for all {family}."
-        if test.own_adjustment
-        else f"The p-values of the family of {family} had {prose.correction(options.correction)}.",
-        f"A difference was significant where the adjusted p was below {part.level:g}.",
+        *sentences,
+        Sentence(corrected, usual.correction.sources)
+        if usual.correction
+        else Sentence(f"The test adjusts for all {family}"),
+        Sentence(f"A difference was significant where the adjusted p was below {usual.level:g}"),
     ]
+
+
+def _observations(standing: Standing, method: Method) -> str:
+    sharing = "both algorithms of a pair" if method.common_units is None else "every algorithm"
+    replicate = method.replicate
+    if method.design is Design.RUNS:
+        return "Each run was one observation, and runs were not paired"
+    if method.design is Design.SUITE:
+        return f"The datasets were fixed and weighed equally; errors came from their {replicate}s"
+    if method.design is Design.DATASETS and standing.part.replicates[1] > 1:
+        over = (
+            "each algorithm's own runs"
+            if replicate == "run"
+            else f"the {replicate}s that {sharing} completed"
+        )
+        return f"Each dataset was one observation: the mean over {over}"
+    unit = "dataset" if method.design is Design.DATASETS else replicate
+    text = f"Each {unit} that {sharing} completed was one observation"
+    allowed = [
+        name
+        for name, holds in (("clusters", method.clustered), ("runs", method.over_runs))
+        if holds
+    ]
+    return f"{text}, and errors allowed for {' and '.join(allowed)}" if allowed else text
+
+
+def _omnibus(standing: Standing, row: Row) -> Sentence:
+    method = row["method"]
+    degrees = ", ".join(f"{round(row[df], 2):g}" for df in ("df1", "df2") if math.isfinite(row[df]))
+    statistic = f"{'chi-squared' if math.isnan(row['df2']) else 'F'}({degrees})"
+    p = p_phrase(row["p_value"], method.level)
+    details = [", with no tie correction"] if method.tie_correction is False else []
+    details += [f"; {sentence(note)}" for note in row["note"]]
+    return Sentence(
+        f"The omnibus test, on which the pairwise tests did not depend, finds "
+        f"{'a' if row['significant'] else 'no'} difference among the algorithms as a whole: "
+        f"{statistic} = {number(row['statistic'], 2).text}, {p}, "
+        f"by the {method.test.title} on {counted(row['n'], prose.unit(standing.part))}"
+        + "".join(details),
+        method.test.sources,
+    )
+
+
+def _leaders(standing: Standing) -> list[Sentence]:
+    sentences = []
+    for row in standing.leaderboard[:1]:
+        aggregate, interval = row["method"].aggregate, row["method"].interval
+        if not math.isnan(row["ci_low"]):
+            phrase = interval_phrase(row["method"], interval.title)
+            text = f"Each algorithm's {aggregate.title} has a {phrase}"
+            sentences.append(Sentence(text, aggregate.sources + interval.sources))
+    tested = [row["method"] for row in standing.rows("best") if not math.isnan(row["p_value"])]
+    if tested:
+        sentences.append(
+            Sentence(
+                "An algorithm could be the best unless some rival was significantly better in a "
+                f"one-sided test, with p multiplied by the number of rivals ({tested[0].rivals:,})"
+            )
+        )
+    return sentences
+
+
+def _within(standing: Standing) -> list[Sentence]:
+    within = methods_within(standing)
+    if not within or standing.baseline is None or standing.part.datasets == 1:
+        return []
+    correction = within[0].correction
+    family = (
+        "over all datasets" if within[0].family_size >= len(standing.names) else "for each dataset"
+    )
+    text = (
+        f"Within each dataset, algorithms were compared with {standing.names[standing.baseline]} "
+        f"by {prose.tests(within)}{prose.ratio(within)}, and {prose.adjustment(within[0])} {family}"
+    )
+    return [Sentence(text, prose.sources(within) + (correction.sources if correction else ()))]

@@ -1,27 +1,20 @@
-"""Phrases that the summary, the methods paragraph, the tables and the plots share."""
+"""Phrases that the summary, the method and the tables share."""
 
-import numpy as np
+from collections.abc import Callable, Collection, Iterable, Sequence
 
-from sigtest.analysis.catalogue import CORRECTION_NAMES
-from sigtest.analysis.dataset_tables import DatasetTable
-from sigtest.analysis.standings import Part
-from sigtest.analysis.text_columns import direction_phrase
+from sigtest.analysis.records import Method, Part, PublishedP
+from sigtest.data.design import Design, Preparation
 from sigtest.phrases import counted
+from sigtest.present.comparisons import Comparisons
 from sigtest.present.values import enumerated, label
-
-UNKNOWN_RATIO = (
-    "the test/train ratio is unknown: the runs could be repeated cross-validation, resamples or "
-    "seeds. Give the sizes of one round with the options n_train and n_test (--n-train, --n-test), "
-    "or name the column of repeats."
-)
-UNCORRECTED = (
-    "This test treats the runs as independent. If they are folds, which share training data, it "
-    "finds differences that are not there."
-)
+from sigtest.present.wording import direction_phrase, preparation_clauses, sentence
 
 
 def measure(part: Part) -> str:
-    return f"{label(part.measure).strip()} ({direction_phrase(part.higher_better)})"
+    name = label(part.measure).strip()
+    if part.preparation.normalized:
+        name = f"{'relative' if part.preparation.normalized == 'relative' else 'normalized'} {name}"
+    return f"{name} ({direction_phrase(part.higher_better)})"
 
 
 def title(part: Part) -> str:
@@ -33,40 +26,87 @@ def percent(share: float) -> str:
     return f"{100 * share:.6g}%"
 
 
-def correction(name: str) -> str:
-    title, source = CORRECTION_NAMES[name]
-    return f"the {title} correction ({source})" if source else "no correction"
+def unit(part: Part) -> str:
+    """What an algorithm's mean and rank are taken over."""
+    return part.replicate if part.datasets == 1 and part.replicate else "dataset"
 
 
-def table_test(table: DatasetTable) -> str:
-    ratios = " to ".join(dict.fromkeys(f"{r:.4g}" for r in table.ratios[:1] + table.ratios[-1:]))
-    ratio = f" and a test/train ratio of {ratios}" if ratios else ""
-    family = "over all datasets" if table.one_family else "for each dataset"
-    return f"{enumerated(table.tests)}, with {correction(table.correction)} {family}{ratio}"
+def extent(part: Part) -> str:
+    """Such as '8 datasets', '5 runs each' or '12,032 items in 91 clusters'."""
+    held = _between(part.replicates, part.replicate)
+    if part.items:
+        held = counted(part.items, "item")
+        if part.clusters:
+            held += f" in {counted(part.clusters, 'cluster')}"
+        if part.runs[1] > 1:
+            held += f", scored by {_between(part.runs, 'run')}"
+    if unit(part) != "dataset":
+        return f"{held} each" if part.design is Design.RUNS else held
+    datasets = counted(part.datasets, "dataset")
+    if part.items:
+        return f"{datasets} with {held}"
+    return f"{datasets} with {held} each" if part.replicates[1] > 1 else datasets
 
 
-def no_table_verdicts(table: DatasetTable) -> str:
-    datasets = counted(table.unknown_ratio, "dataset")
-    return f"The per-dataset table has no verdicts for {datasets}, because {UNKNOWN_RATIO}"
+def _between(ends: tuple[int, int], noun: str) -> str:
+    fewest, most = ends
+    return counted(most, noun) if fewest == most else f"{fewest:,} to {counted(most, noun)}"
 
 
-def table_caption(table: DatasetTable) -> list[str]:
-    part, baseline = table.standing.part, label(table.baseline)
-    shown = f"The {measure(part)} of each algorithm"
-    if np.isfinite(table.std).any():
-        shown = f"Mean ± sd of {measure(part)} over each algorithm's own runs"
-    sentences = [f"{shown}, the best in bold."]
-    if table.baseline not in table.standing.algorithms:
-        return [*sentences, f"There are no verdicts, because {baseline} has no runs here."]
-    if table.tests:
-        sentences.append(
-            f"▲ significantly better and ▼ significantly worse than {baseline} at the "
-            f"{percent(part.level)} level, by the {table_test(table)}."
-        )
-    if table.uncorrected:
-        sentences.append(UNCORRECTED)
-    if table.unknown_ratio:
-        sentences.append(no_table_verdicts(table))
-    elif not table.tests:
-        sentences.append("There are no verdicts, as a test within a dataset takes two shared runs.")
-    return [*sentences, f"W/T/L counts the wins, ties and losses against {baseline}."]
+def preparation(record: Preparation) -> str:
+    clauses = preparation_clauses(record)
+    return f"Preparation of the scores: {label('; '.join(clauses))}" if clauses else ""
+
+
+def tests(methods: Iterable[Method]) -> str:
+    """Such as 'the paired t-test or the Welch t-test'."""
+    return " or ".join(dict.fromkeys(f"the {method.test.title}" for method in methods))
+
+
+def sources(methods: Iterable[Method]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(source for method in methods for source in method.test.sources))
+
+
+def ratio(methods: Collection[Method]) -> str:
+    """A clause for the test/train ratios, or nothing."""
+    ratios = sorted(method.ratio for method in methods if method.ratio)
+    ends = dict.fromkeys(f"{value:.4g}" for value in ratios[:1] + ratios[-1:])
+    return f" with a test/train ratio of {' to '.join(ends)}" if ends else ""
+
+
+def adjustment(method: Method) -> str:
+    if method.correction is None:
+        return "its own adjustment"
+    named = f"{method.correction.title} correction"
+    return f"the {named}" if method.correction.sources else named
+
+
+def notes(
+    cells: Iterable[tuple[object, ...]], subject: Callable[[int], str], noun: str
+) -> list[str]:
+    """A sentence for each kind of note in a column, which names the first rows that have it."""
+    kinds: dict[object, tuple[object, list[int]]] = {}
+    for row, notes in enumerate(cells):
+        for note in notes:
+            kind = PublishedP if isinstance(note, PublishedP) else note
+            kinds.setdefault(kind, (note, []))[1].append(row)
+    sentences = []
+    for kind, (note, rows) in kinds.items():
+        first = [subject(row) for row in rows[:3]]
+        if kind is PublishedP:
+            more = f", and likewise for {counted(len(rows) - 1, f'other {noun}')}"
+            sentences.append(f"For {first[0]}, {sentence(note)}{more if len(rows) > 1 else ''}.")
+        elif len(rows) > 3:
+            sentences.append(
+                f"For {counted(len(rows), noun)}, such as {first[0]}: {sentence(note)}."
+            )
+        else:
+            sentences.append(f"For {enumerated(first)}: {sentence(note)}.")
+    return sentences
+
+
+def pair_notes(pairs: Comparisons, names: Sequence[str]) -> list[str]:
+    def subject(row: int) -> str:
+        return f"{names[pairs.x[row]]} vs {names[pairs.y[row]]}"
+
+    return notes(pairs.columns["note"].tolist(), subject, "pair")

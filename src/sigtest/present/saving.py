@@ -3,26 +3,43 @@
 import errno
 import os
 import shutil
+import stat
 import uuid
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from sigtest.errors import ResultsError
 
-FORMATS = {".xlsx": "workbook", ".html": "html", ".tex": "latex", ".md": "markdown"}
+FORMATS = {
+    ".xlsx": "workbook",
+    ".html": "html",
+    ".tex": "latex",
+    ".md": "markdown",
+    ".bib": "bibtex",
+}
 """Each suffix's module in ``writers``, which has ``write(document) -> bytes``."""
 
 
-def check_destination(path: Path) -> None:
-    if path.suffix.lower() not in FORMATS:
+def check_destination(path: Path, suffixes: Collection[str] = FORMATS) -> None:
+    if path.suffix.lower() not in suffixes:
         raise ResultsError(
-            f"Cannot tell the format of {path.name!r}. End it with one of: {', '.join(FORMATS)}."
+            f"Cannot tell the format of {path.name!r}. End it with one of: {', '.join(suffixes)}."
         )
     if not path.parent.is_dir():
         raise FileNotFoundError(
             errno.ENOENT, "There is no such folder. Create it first", str(path.parent)
         )
-    if path.is_dir():
-        raise IsADirectoryError(errno.EISDIR, "This is a folder. Name a file", str(path))
+    try:
+        mode = path.stat().st_mode  # a loop of links raises here
+    except FileNotFoundError:
+        return
+    if not stat.S_ISREG(mode):
+        kind, code = ("a folder", errno.EISDIR) if stat.S_ISDIR(mode) else ("no file", errno.EINVAL)
+        raise OSError(code, f"This is {kind}. Name a file", str(path))
+    # A swap needs only the folder's permission, and root has every file's.
+    if not (mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "This file is read-only. Name another", str(path))
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -38,8 +55,8 @@ def write_whole(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        if error.errno:
-            error.filename, error.filename2 = str(path), None
-        raise
+        # The user knows the file by their own path, and not by the draft's.
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from sigtest.analysis.dataset_tables import DatasetTable
-from sigtest.analysis.standings import Standing
-from sigtest.present import prose, tables
+from sigtest.analysis.records import Findings
+from sigtest.present import pair_tables, prose
 from sigtest.present.content import Cell, Table
+from sigtest.present.dataset_table import per_dataset
 from sigtest.present.palette import LOOKS
+from sigtest.present.standing import Standing, standings
+from sigtest.present.values import label
+from sigtest.present.wording import sentence
 
 if TYPE_CHECKING:
     from pandas.io.formats.style import Styler
@@ -25,30 +28,33 @@ _RULES = {
 }
 
 
-def matrix(standings: list[Standing]) -> "Styler":
-    methods = [f"{standing.method}." for standing in standings if standing.method]
-    return _styler(standings, [tables.matrix(standing) for standing in standings], methods)
+def matrix(findings: Findings) -> "Styler":
+    parts = standings(findings)
+    used = [method for part in parts for method in list(part.pairs.methods)[:1]]
+    tables = [(part, pair_tables.matrix(part)) for part in parts]
+    return _styler(tables, [f"{label(sentence(method))}." for method in used])
 
 
-def table(found: list[DatasetTable]) -> "Styler":
-    return _styler(
-        [part.standing for part in found], [tables.per_dataset(part) for part in found], []
-    )
+def table(findings: Findings) -> "Styler":
+    return _styler([(part, own) for part in standings(findings) if (own := per_dataset(part))], [])
 
 
-def _styler(standings: list[Standing], parts: list[Table], more: list[str]) -> "Styler":
+def _styler(tables: list[tuple[Standing, Table]], more: list[str]) -> "Styler":
     """The parts' tables, one under another."""
-    texts, looks = [], []
+    parts, texts, looks = [table for _, table in tables], [], []
     for part in parts:
-        rows = part.rows + part.footer
-        axes = _distinct([row[0].values[0].text for row in rows]), _distinct(part.header[1:])
+        rows, first = part.rows + part.footer, part.labels
+        names = [", ".join(filter(None, (c.values[0].text for c in row[:first]))) for row in rows]
+        axes = _distinct(names), _distinct(part.header[first:])
         texts.append(
-            pd.DataFrame([["\n".join(part.lines(c)) for c in row[1:]] for row in rows], *axes)
+            pd.DataFrame([["\n".join(part.lines(c)) for c in row[first:]] for row in rows], *axes)
         )
-        css = [[_css(c, ruled=i == len(part.rows)) for c in row[1:]] for i, row in enumerate(rows)]
+        css = [
+            [_css(c, ruled=i == len(part.rows)) for c in row[first:]] for i, row in enumerate(rows)
+        ]
         looks.append(pd.DataFrame(css, *axes))
     keys = (
-        _distinct([prose.title(standing.part) for standing in standings])
+        _distinct([prose.title(standing.part) for standing, _ in tables])
         if len(parts) > 1
         else None
     )
@@ -70,14 +76,18 @@ def _styler(standings: list[Standing], parts: list[Table], more: list[str]) -> "
 
 def _css(cell: Cell, *, ruled: bool) -> str:
     rules = [] if cell.verdict is None else [f"background-color: {LOOKS[cell.verdict].wash}"]
-    return "; ".join(rules + ["font-weight: bold"] * cell.bold + [f"border-top: {_RULE}"] * ruled)
+    if cell.bold:
+        rules.append("font-weight: bold")
+    if ruled:
+        rules.append(f"border-top: {_RULE}")
+    return "; ".join(rules)
 
 
 def _distinct(labels: list[str]) -> list[str]:
     """A Styler needs unique labels, so one that is taken gets a space that nobody sees."""
     taken: dict[str, None] = {}
-    for label in labels:
-        while label in taken:
-            label += " "
-        taken[label] = None
+    for text in labels:
+        while text in taken:
+            text += " "
+        taken[text] = None
     return list(taken)

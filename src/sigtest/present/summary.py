@@ -2,97 +2,145 @@
 
 import math
 
-import numpy as np
-
-from sigtest.analysis import text_columns as notes
-from sigtest.analysis.catalogue import OMNIBUS_TESTS
-from sigtest.analysis.findings import Section
-from sigtest.analysis.standings import Standing
+from sigtest.data.design import Design
 from sigtest.phrases import counted
 from sigtest.present import prose
-from sigtest.present.values import enumerated, label, number, p_phrase
+from sigtest.present.contest import Contest, Rivals, rivals_of
+from sigtest.present.lead import lead
+from sigtest.present.standing import Standing
+from sigtest.present.values import enumerated, label
 
-_CAUTIONS = {
-    notes.UNKNOWN_RATIO: f"There are no verdicts, because {prose.UNKNOWN_RATIO}",
-    notes.TOO_FEW_SHARED: "Some pairs share too few scores to be tested.",
-    notes.TOO_FEW_UNITS: "Some pairs have too few scores ever to be significant with this test.",
-    notes.UNCORRECTED: prose.UNCORRECTED,
-}
 _TIES = "A tie is not proof of equality: it means that these results do not show a difference."
 
 
-def summary(section: Section) -> list[str]:
-    standing = section.standing
-    verdicts = standing.square.verdict[np.triu_indices(len(standing.codes), 1)]
-    sentences = _leader(standing)
-    if tested := int((~np.isnan(verdicts)).sum()):
-        differing = int((np.abs(verdicts) == 1).sum())
-        sentences.append(
-            f"Of {counted(tested, 'pair')} tested, {differing:,} differ{'s' * (differing == 1)} "
-            f"significantly at the {prose.percent(standing.part.level)} level."
-        )
-    if section.has_omnibus:
-        sentences.append(_omnibus(section))
-    sentences += _missing(section)
-    sentences += [text for note, text in _CAUTIONS.items() if note in standing.notes]
-    if section.table and section.table.unknown_ratio:
-        sentences.append(prose.no_table_verdicts(section.table))
-    return [*sentences, _TIES]
+def summary(standing: Standing, contest: Contest) -> list[str]:
+    if math.isnan(standing.ranking[0]["mean_rank"]):
+        return ["Every run failed, so there is no ranking.", *_missing(standing)]
+    if len(standing.names) == 1:
+        alone = f"{standing.names[0]} is the only algorithm, so there is nothing to compare."
+        return [alone, *_missing(standing)]
+    family, focus = standing.family, standing.findings.focus
+    subject = contest.leader if standing.focus is None else standing.focus
+    sentences = [*lead(standing, contest), *_verdicts(standing, contest, subject)]
+    if focus is not None and standing.focus is None:
+        sentences.append(f"{label(focus)} has no runs here, so all pairs were compared.")
+    sentences += _count(standing) + _scope(standing, subject)
+    sentences += prose.pair_notes(family, standing.names)
+    sentences += _preparation(standing) + _missing(standing)
+    return [*sentences, _TIES] if (family.columns["verdict"] == 0).any() else sentences
 
 
-def _leader(standing: Standing) -> list[str]:
-    names, part = standing.algorithms, standing.part
-    ranks, leader = standing.ranking["mean_rank"].to_numpy(), label(names[0])
-    if math.isnan(ranks[0]):
-        return ["Every run failed, so there is no ranking."]
-    if len(names) == 1:
-        return [f"{leader} is the only algorithm, so there is nothing to compare."]
-    level = [names[place] for place in range(1, len(names)) if math.isclose(ranks[place], ranks[0])]
-    ran, units = standing.ranking["n"].iloc[0], counted(part.units, part.unit)
-    sentences = [
-        f"{leader} leads {counted(len(names), 'algorithm')} on "
-        f"{f'{ran:,} of the ' * int(ran < part.units)}{units} by {prose.measure(part)}, "
-        f"with a mean rank of {number(ranks[0], 2).text}"
-        + (f", which it shares with {enumerated(level)}." if level else ".")
-    ]
-    verdicts = standing.square.verdict[0, 1:]
-    for holds, relation, everyone in (
-        (verdicts == 0, "cannot be told apart from", "any of the others"),
-        (verdicts == 1, "is significantly better than", "all the others"),
-        (verdicts == -1, "is nonetheless significantly worse than", "all the others"),
-        (np.isnan(verdicts), "could not be tested against", "any of the others"),
-    ):
-        if rivals := [names[1 + place] for place in np.flatnonzero(holds).tolist()]:
-            many = holds.all() and len(rivals) > 3
-            sentences.append(f"It {relation} {everyone if many else enumerated(rivals)}.")
+def listed(standing: Standing, places: list[int]) -> str:
+    return enumerated(standing.names[place] for place in places)
+
+
+def _verdicts(standing: Standing, contest: Contest, subject: int) -> list[str]:
+    """Each rival is named once, so that no two sentences can disagree."""
+    rivals, name = rivals_of(standing, standing.family, subject), standing.names[subject]
+    others, sentences = len(standing.names) - 1, []
+    if rivals.worse:
+        beaten = listed(standing, rivals.worse)
+        if len(rivals.worse) == others > 3:
+            beaten = f"all {others:,} others"
+        elif standing.focus is not None and others > 1:
+            beaten = f"{len(rivals.worse):,} of its {others:,} rivals: {beaten}"
+        sentences.append(f"{name} is significantly better than {beaten}.")
+    if rivals.better:
+        sentences.append(f"{name} is significantly worse than {listed(standing, rivals.better)}.")
+    ties = _ties(standing, contest, subject, rivals)
+    # Who else could be the best matters more than who is beaten, unless there is a focus.
+    sentences = ties + sentences if standing.focus is None else sentences + ties
+    for reason, places in rivals.unsettled.items():
+        whom = listed(standing, places)
+        sentences.append(f"There was too little to tell {name} from {whom}: {reason}.")
     return sentences
 
 
-def _omnibus(section: Section) -> str:
-    row, part = section.omnibus, section.standing.part
-    degrees = ", ".join(
-        f"{round(row[df], 2):g}" for df in ("df1", "df2") if not math.isnan(row[df])
-    )
-    statistic = f"{'chi-squared' if math.isnan(row['df2']) else 'F'}({degrees})"
-    return (
-        f"On {counted(row['n'], part.unit)}, the {OMNIBUS_TESTS[row['test']].title} finds "
-        f"{'a' if row['significant'] else 'no'} difference among the algorithms as a whole: "
-        f"{statistic} = {number(row['statistic'], 2).text}, {p_phrase(row['p_value'], part.level)}."
-    )
+def _ties(standing: Standing, contest: Contest, subject: int, rivals: Rivals) -> list[str]:
+    name = standing.names[subject]
+    if subject != contest.leader or subject in contest.ruled_out:
+        whom = listed(standing, rivals.level)
+        return [f"{name} cannot be told apart from {whom}."] if rivals.level else []
+    sentences = []
+    if open_to := [place for place in rivals.level if place not in contest.ruled_out]:
+        whom = listed(standing, open_to)
+        sentences.append(f"{name} cannot be told apart from {whom}, which could also be the best.")
+    if unlikely := [place for place in rivals.level if place in contest.ruled_out]:
+        sentences.append(
+            f"In the pairwise tests {name} ties with {listed(standing, unlikely)}, which "
+            f"{'is' if len(unlikely) == 1 else 'are'} nonetheless unlikely to be the best."
+        )
+    return sentences
 
 
-def _missing(section: Section) -> list[str]:
-    runs = section.coverage
+def _count(standing: Standing) -> list[str]:
+    family, level = standing.family, prose.percent(standing.part.level)
+    tested, differing = int(family.tested.sum()), int((abs(family.columns["verdict"]) == 1).sum())
+    if not tested:
+        return []
+    among = "" if standing.focus is None else f" with {standing.names[standing.focus]}"
+    return [
+        f"Of {counted(tested, 'pair')} tested{among}, {differing:,} "
+        f"{'differs' if differing == 1 else 'differ'} significantly at the {level} level."
+    ]
+
+
+def _scope(standing: Standing, subject: int) -> list[str]:
+    """What the verdicts are about, and the suite's answer where that has few datasets to go on."""
+    part, suite = standing.part, standing.suite
+    if not standing.family.methods:
+        return []
+    design = next(iter(standing.family.methods)).design
+    datasets = f"these {counted(part.datasets, 'dataset')}"
+    if design is Design.SUITE:
+        return [f"The verdicts are about {datasets}, and not about others like them."]
+    if design is not Design.DATASETS:
+        items = " and items like these" if design is Design.ITEMS else " alone"
+        return [f"The verdicts are about this dataset{items}."]
+    sentences = ["The verdicts are about datasets like these."]
+    if suite is not None:
+        rivals = rivals_of(standing, suite, subject)
+        relations = {
+            "is significantly better than": rivals.worse,
+            "is significantly worse than": rivals.better,
+            "ties with": rivals.level,
+        }
+        clauses = [f"{verb} {listed(standing, to)}" for verb, to in relations.items() if to]
+        if clauses:
+            sentences.append(
+                f"That claim has few datasets to go on. On {datasets} alone, with their "
+                f"{part.replicate}s as the evidence, {standing.names[subject]} "
+                f"{', and '.join(clauses)}."
+            )
+    return sentences
+
+
+def _preparation(standing: Standing) -> list[str]:
+    part, sentences = standing.part, []
+    if prepared := prose.preparation(part.preparation._replace(kept=None)):
+        sentences.append(f"{prepared}.")
+    if not part.shared_scale:
+        sentences.append("The datasets' scales differ, so their raw scores are not averaged.")
+    return sentences
+
+
+def _missing(standing: Standing) -> list[str]:
+    runs, filled = standing.columns("coverage"), standing.part.preparation.filled
+    noun = "score" if standing.part.items else "run"
     failed, absent = int(runs["failed"].sum()), int(runs["absent"].sum())
     if not (missing := failed + absent):
-        return ["No runs are missing."]
-    counts = zip(runs["failed"] + runs["absent"], runs["algorithm"], strict=True)
+        return [] if filled else [f"No {noun}s are missing."]
+    counts = zip((runs["failed"] + runs["absent"]).tolist(), runs["algorithm"], strict=True)
     lacking = [f"{name} ({n:,})" for n, name in sorted(counts, key=lambda row: -row[0]) if n]
     kinds = [f"{n:,} {kind}" for n, kind in ((failed, "failed"), (absent, "absent")) if n]
-    return [
-        f"Of {counted(missing + int(runs['present'].sum()), 'run')}, {missing:,} "
+    sentences = [
+        f"Of {counted(missing + int(runs['present'].sum()), noun)}, {missing:,} "
         f"{'is' if missing == 1 else 'are'} missing ({', '.join(kinds)}): "
-        f"{enumerated(lacking, 6)}.",
-        "Missing runs count neither for nor against an algorithm, which flatters one that fails on "
-        "hard problems. Means over different runs are not comparable.",
+        f"{enumerated(lacking, 6)}."
     ]
+    if filled < missing:
+        sentences.append(
+            f"The tests leave out {'those not filled' if filled else f'missing {noun}s'}, which "
+            "can flatter an algorithm that lacks the hard problems."
+        )
+    return sentences

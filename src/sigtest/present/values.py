@@ -2,14 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from sigtest.stats.arrays import Floats
+from sigtest.stats.median import JUST_ABOVE_ZERO
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_UNWRITABLE = re.compile(r"[\ud800-\udfff\ufffe\uffff]")  # in UTF-8 or XML
 
 
 class Value(NamedTuple):
@@ -23,29 +25,40 @@ EMPTY = Value("")
 
 def label(name: object) -> str:
     """A label on one line."""
-    return _CONTROL.sub(" ", str(name))
+    return _UNWRITABLE.sub("\ufffd", _CONTROL.sub(" ", str(name)))
 
 
-def pieces(word: str) -> list[str]:
-    """A name cut where it may break, should a line be too short for it."""
-    return re.findall(r"[^\W_]{1,16}[\W_]*|[\W_]+", word)
-
-
-def number(value: float, decimals: int | None, *, signed: bool = False) -> Value:
+def number(
+    value: float, decimals: int | None, *, signed: bool = False, may_vanish: bool = False
+) -> Value:
     """With these decimals; with an exponent where they are None, or would hide the value."""
     if math.isnan(value):
         return EMPTY
     if math.isinf(value):
         return Value(f"{value}")
+    if 0 < abs(value) <= JUST_ABOVE_ZERO:
+        return number(0.0, decimals)
     value, sign = float(value) + 0.0, "+" if signed and value else ""
     # Spreadsheets round a half away from 0, and every format must show the same digits.
     shown = value * (1 + 2e-15)
-    if value and (decimals is None or not 0.5 * 10.0**-decimals < abs(value) < 1e12):
+    least = 0 if decimals is None or may_vanish else 0.5 * 10.0**-decimals
+    if value and (decimals is None or not least < abs(value) < 1e12):
         digits = 3 if decimals is None else 1
         text, shape = f"{shown:{sign}.{digits}e}", f"0.{'0' * digits}E+00"
     else:
         text, shape = f"{shown:{sign}.{decimals or 0}f}", f"0.{'0' * (decimals or 0)}".rstrip(".")
     return Value(text, value, f"+{shape};-{shape}" if sign else shape)
+
+
+def interval(low: float, high: float, show: Callable[[float], Value]) -> str:
+    """'1.2 to 3.4', or nothing. An end that only just leaves 0 out says so."""
+    open_ends = {JUST_ABOVE_ZERO: ">0", -JUST_ABOVE_ZERO: "<0"}
+    ends = [open_ends.get(end) or show(end).text for end in (low, high)]
+    return " to ".join(ends) if all(ends) else ""
+
+
+def percentage(share: float) -> Value:
+    return EMPTY if math.isnan(share) else Value(f"{number(100 * share, 1).text}%", share, "0.0%")
 
 
 def p_value(p: float, level: float = 0.05, *, exponent: bool = False) -> Value:
@@ -86,7 +99,7 @@ def row_decimals(scores: Floats) -> list[int | None]:
 
 
 def _magnitude(values: Floats) -> int | None:
-    sizes = np.sort(np.abs(values[np.isfinite(values) & (values != 0)]))
+    sizes = np.sort(np.abs(values[np.isfinite(values) & (np.abs(values) > JUST_ABOVE_ZERO)]))
     # A perfect 1.0 or 100 belongs with the scores just below it.
     return math.ceil(math.log10(sizes[len(sizes) // 2])) - 1 if len(sizes) else None
 

@@ -1,10 +1,13 @@
 """One self-contained page, or the same as a fragment for a notebook."""
 
+import re
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from sigtest.present.document import TITLE, Document
+from sigtest.present.content import Table
+from sigtest.present.document import TITLE, Chapter, Document
+from sigtest.present.overview import MOST_PARTS
 from sigtest.present.palette import LOOKS
 
 if TYPE_CHECKING:
@@ -16,9 +19,27 @@ def write(document: Document) -> bytes:
 
 
 def as_html(document: Document, *, whole_page: bool) -> str:
+    def tables_of(chapter: Chapter) -> list[Table]:
+        """Less a leaderboard that the overview has shown."""
+        shown = document.overview and chapter.standing.number < MOST_PARTS
+        return [table for table in chapter.tables if not (shown and table.section == "leaderboard")]
+
     return _template().render(
-        title=TITLE, chapters=document.chapters, looks=LOOKS, whole_page=whole_page
+        title=TITLE,
+        overview=document.overview,
+        chapters=document.chapters,
+        looks=LOOKS,
+        svg=_svg,
+        tables_of=tables_of,
+        whole_page=whole_page,
     )
+
+
+def _svg(chapter: Chapter) -> str:
+    """An element for a page, whose text stays text, for the browser's fonts to draw."""
+    text = chapter.picture("svg").decode()
+    opening, rest = text[text.index("<svg") :].split(">", 1)
+    return re.sub(r' xmlns(:\w+)?="[^"]*"', "", opening) + ">" + rest
 
 
 @cache

@@ -1,7 +1,8 @@
-"""A worksheet on which numbers are numbers and text is only ever text."""
+"""A worksheet on which numbers are numbers, text is only ever text, and every page is legible."""
 
 import textwrap
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from sigtest.errors import ResultsError
 from sigtest.present.content import Cell
@@ -9,11 +10,30 @@ from sigtest.present.palette import LOOKS
 from sigtest.present.values import Value
 
 MOST_ROWS, MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
-_WIDEST = 130
+# In characters: of a page on its side, and beyond which a cell's text or a header wraps.
+PAGE, _LONG, _LONG_HEADER = 125, 60, 22
+_LEAST_SCALE = 70  # percent, at which 11 points print as almost 8
+_TALLEST = 409  # points; Excel's limit
 
-HEADER = {"bold": True, "bottom": 1, "bg_color": "#E4E7EB"}
-TITLE = {"bold": True, "font_size": 13}
-CAPTION = {"font_color": "#555555"}
+
+class Look(NamedTuple):
+    """Properties of XlsxWriter's formats."""
+
+    align: str = "left"
+    indent: int = 0
+    bold: bool = False
+    font_size: int = 11
+    font_color: str | None = None
+    bg_color: str | None = None
+    top: int = 0
+    bottom: int = 0
+    text_wrap: bool = False
+    valign: str = "top"
+
+
+TITLE = Look(bold=True, font_size=13)
+HEADER = Look(bold=True, bottom=1, bg_color="#E4E7EB")
+CAPTION = Look(font_color="#555555")
 
 
 def check_size(name: str, rows: int, columns: int) -> None:
@@ -26,69 +46,97 @@ def check_size(name: str, rows: int, columns: int) -> None:
 
 
 class Sheet:
-    """Written from the top down."""
+    """Written from the top down, and then finished."""
 
     def __init__(self, book: Any, name: str) -> None:
         self.page = book.add_worksheet(name)
         self.page.set_landscape()
-        self.page.fit_to_pages(1, 0)
+        self.page.set_margins(0.5, 0.5, 0.5, 0.7)
+        self.page.set_footer("&L&A&RPage &P of &N")
         self.row = 0
         self._book = book
-        self._formats: dict[tuple[Any, ...], Any] = {}
-        self._widths: dict[int, int] = {}
+        self._formats: dict[tuple[Look, str], Any] = {}
+        self._widths: dict[int, float] = {}
+        self._paragraphs: list[tuple[int, str, Look]] = []
 
-    def line(self, text: str, **look: Any) -> None:
-        """A line of text that does not widen its column."""
-        self._write(0, Value(text), look)
+    def paragraph(self, text: str, look: Look = Look()) -> None:  # noqa: B008 (it is immutable)
+        """Text that wraps across the page. It is written last, when the columns are known."""
+        self._paragraphs.append((self.row, text, look._replace(text_wrap=True)))
         self.row += 1
 
-    def paragraph(self, text: str, width: int) -> None:
-        """Wrapped text, in a row of its own height, as not every program fits rows on opening."""
-        lines = len(textwrap.wrap(text, width))
-        self.page.set_row(self.row, min(15 * lines + 3, 409))
-        self.line(text, text_wrap=True, valign="top")
-
-    def header(self, names: list[str], looks: list[dict[str, Any]]) -> None:
+    def header(self, names: list[str], looks: list[Look]) -> None:
+        check_size(self.page.name, self.row + 1, len(names))
         for column, (name, look) in enumerate(zip(names, looks, strict=True)):
-            self._write(column, Value(name), HEADER | look)
-            self._fit(column, name, look)
+            own = HEADER._replace(align=look.align, indent=look.indent, valign="bottom")
+            self._write(self.row, column, Value(name), own._replace(text_wrap=True))
+            self._fit(column, min(_width(name), _LONG_HEADER), look)
+        self._heighten(self.row, max(_lines(name, _LONG_HEADER) for name in names))
         self.row += 1
 
-    def cells(self, cells: list[Cell], looks: list[dict[str, Any]], *, ruled: bool = False) -> None:
+    def cells(self, cells: list[Cell], looks: list[Look], *, ruled: bool = False) -> None:
         """Cells of one value each."""
+        check_size(self.page.name, self.row + 1, len(cells))
+        lines = 1
         for column, cell in enumerate(cells):
-            [value], own = cell.values, looks[column] | {"top": int(ruled)}
-            if cell.verdict is not None:
-                own["bg_color"] = LOOKS[cell.verdict].tint
-            if cell.bold:
-                own["bold"] = True
-            if mark := cell.mark():
+            value, look, mark = cell.values[0], looks[column], cell.mark()
+            if ruled or cell.bold or cell.verdict is not None:
+                tint = None if cell.verdict is None else LOOKS[cell.verdict].tint
+                look = look._replace(top=int(ruled), bold=cell.bold, bg_color=tint)
+            if mark:
                 # In the number format, the mark shows without turning the number into text.
                 marked = ";".join(f'{piece}"{mark}"' for piece in value.format.split(";"))
                 value = value._replace(format=marked.replace('""', ""))
-            self._write(column, value, own)
-            self._fit(column, value.text + mark, own)
+            width = _width(value.text) + len(mark)
+            if width > _LONG:
+                look, lines = look._replace(text_wrap=True), max(lines, _lines(value.text, _LONG))
+            self._write(self.row, column, value, look)
+            self._fit(column, min(width, _LONG), look)
+        self._heighten(self.row, lines)
         self.row += 1
 
-    def fit_columns(self) -> None:
-        for column, width in self._widths.items():
-            self.page.set_column(column, column, min(width * 1.1 + 1.5, _WIDEST))
+    def finish(self, labels: int = 0, *, fill: bool = False) -> None:
+        """Size the columns and the pages. Further pages repeat the ``labels`` first columns.
 
-    def _fit(self, column: int, text: str, look: dict[str, Any]) -> None:
-        width = len(text) if text.isascii() else len(text.encode()) * 2 // 3 + 2
-        width = max(width, len(text)) + 3 * ("indent" in look)
-        self._widths[column] = max(self._widths.get(column, 4), width)
+        ``fill`` adds a column that lets the paragraphs span the page.
+        """
+        widths = [self._widths.get(i, 4) for i in range(max(self._widths, default=-1) + 1)]
+        if fill and sum(widths) < PAGE - 4:
+            widths.append(PAGE - sum(widths))
+        for column, width in enumerate(widths):
+            self.page.set_column(column, column, width)
+        across = max(n for n in range(1, len(widths) + 1) if n == 1 or sum(widths[:n]) <= PAGE + 30)
+        for row, text, look in self._paragraphs:
+            if across > 1:
+                self.page.merge_range(row, 0, row, across - 1, "")
+            self._write(row, 0, Value(text), look)
+            room = int(sum(widths[:across]) * 11 / look.font_size)
+            self._heighten(row, _lines(text, room) * look.font_size / 11)
+        if sum(widths) + len(widths) <= PAGE * 100 / _LEAST_SCALE:
+            self.page.fit_to_pages(1, 0)
+        else:
+            self.page.set_print_scale(_LEAST_SCALE)
+            self.page.print_across()
+            if labels and sum(widths[:labels]) < PAGE:
+                self.page.repeat_columns(0, labels - 1)
 
-    def _write(self, column: int, value: Value, look: dict[str, Any]) -> None:
-        check_size(self.page.name, self.row + 1, column + 1)
-        key = (value.format, *look.items())
-        if key not in self._formats:
-            self._formats[key] = self._book.add_format(
-                look | {"num_format": value.format or "General"}
-            )
-        at, text, style = (self.row, column), value.text, self._formats[key]
+    def _heighten(self, row: int, lines: float) -> None:
+        """Not every program fits its rows on opening."""
+        if lines > 1:
+            self.page.set_row(row, min(15 * lines + 3, _TALLEST))
+
+    def _fit(self, column: int, characters: int, look: Look) -> None:
+        width = (characters + 1.5 * look.indent) * 1.1 + 1.5
+        if width > self._widths.get(column, 4):
+            self._widths[column] = width
+
+    def _write(self, row: int, column: int, value: Value, look: Look) -> None:
+        text, style = value.text, self._formats.get((look, value.format))
+        if style is None:
+            properties = {name: chosen for name, chosen in look._asdict().items() if chosen}
+            style = self._book.add_format(properties | {"num_format": value.format or "General"})
+            self._formats[look, value.format] = style
         if value.number is not None:
-            self.page.write_number(*at, value.number, style)
+            self.page.write_number(row, column, value.number, style)
         elif len(text) > _MOST_CHARACTERS:
             raise ResultsError(
                 f"The text {text[:40]!r}… is longer than the {_MOST_CHARACTERS:,} characters of an "
@@ -96,8 +144,20 @@ class Sheet:
             )
         elif text.startswith("<r>") and text.endswith("</r>"):
             # write_string would take this for its own markup and leave it unescaped.
-            self.page.write_rich_string(*at, text[0], text[1], text[2:], style)
+            self.page.write_rich_string(row, column, text[0], text[1], text[2:], style)
         elif text:
-            self.page.write_string(*at, text, style)
-        elif "bg_color" in look or look.get("top"):
-            self.page.write_blank(*at, None, style)
+            self.page.write_string(row, column, text, style)
+        elif look.bg_color or look.top:
+            self.page.write_blank(row, column, None, style)
+
+
+def _width(text: str) -> int:
+    """In digits. A character of three bytes is mostly as wide as two."""
+    return len(text) if text.isascii() else max(len(text), len(text.encode()) * 2 // 3)
+
+
+@lru_cache(maxsize=1024)
+def _lines(text: str, room: int) -> int:
+    if _width(text) <= room:
+        return 1
+    return len(textwrap.wrap(text, max(room * len(text) // _width(text), 1)))

@@ -1,53 +1,76 @@
 """Plain text that fits a terminal."""
 
 import re
+from dataclasses import replace
 from unicodedata import combining, east_asian_width
 
-from sigtest.present import tables
+from sigtest.analysis.records import Note
 from sigtest.present.content import Table, fit_columns
+from sigtest.present.dataset_table import lacking_ratio
 from sigtest.present.document import Chapter, Document
+from sigtest.present.pair_tables import verdict_grid
+from sigtest.present.standing import Standing
 
 _MARKS = {1: "W", -1: "L"}
-_MOST_LINES = 100  # of one table; a longer one would scroll the verdict away
-_MOST_CELLS = 2000
+# More would scroll the verdict away.
+_MOST_LINES, _MOST_CELLS, _MOST_PARTS = 100, 2000, 60
+# Advice is for whoever runs the analysis, so no saved report has it.
+_GIVE_RATIO = (
+    "For the verdicts that lack a test/train ratio, give the sizes of one round with n_train and "
+    "n_test (--n-train, --n-test), or name the column of repeats or of independent runs."
+)
 
 
 def as_text(document: Document, width: int) -> str:
-    return "\n\n".join(block for c in document.chapters for block in _chapter(c, width))
+    chapters = document.chapters
+    blocks = [block for chapter in chapters[:_MOST_PARTS] for block in _chapter(chapter, width)]
+    if len(chapters) > _MOST_PARTS:
+        rest = (
+            f"These are the first {_MOST_PARTS} of {len(chapters):,} parts. A saved report has all."
+        )
+        blocks.append("\n".join(_wrap(rest, width)))
+    return "\n\n".join(blocks)
 
 
 def _chapter(chapter: Chapter, width: int) -> list[str]:
-    blocks = [_heading(chapter.title, "=", width)] if chapter.title else []
-    summary = "\n".join(line for sentence in chapter.summary for line in _wrap(sentence, width))
-    blocks.append(f"{_heading('Summary', '-', width)}\n{summary}")
-    blocks.append("\n".join([_heading("Method", "-", width), *_wrap(chapter.methods, width)]))
+    def block(title: str, table: list[str], paragraphs: list[str]) -> str:
+        text = [line for paragraph in paragraphs for line in _wrap(paragraph, width)]
+        return "\n".join([_heading(title, "-", width), *table, *text])
 
-    section = chapter.section
-    wanted = {"ranking": chapter.ranking, "pairs": chapter.pairs}
-    grid = (
-        tables.verdict_grid(section.standing)
-        if len(section.standing.codes) <= _MOST_LINES
-        else None
-    )
-    scores = (chapter.per_dataset or chapter.scores) if section.scores.size <= _MOST_CELLS else None
+    blocks = [_heading(chapter.title, "=", width)] if chapter.title else []
+    if chapter.summary:
+        blocks.append(block("Summary", [], chapter.summary))
+    if chapter.method:
+        blocks.append(block("Method", [], [" ".join(map(str, chapter.method))]))
+    if chapter.contents.sections & {"summary", "datasets"} and _lacks_ratio(chapter.standing):
+        blocks.append("\n".join(_wrap(_GIVE_RATIO, width)))
     left_out = []
-    for name, table in {**wanted, "matrix": grid, "scores": scores}.items():
-        lines = _table(table, width) if table and table.rows else []
-        if table is None or len(lines) > _MOST_LINES:
-            left_out.append(name)
-        elif lines:
+    for section in chapter.table_sections:
+        table = verdict_grid(chapter.standing) if section == "matrix" else chapter.table(section)
+        if table is None:
+            continue
+        if section in ("leaderboard", "ranking") and len(table.rows) > _MOST_LINES:
+            cut = f"These are the first {_MOST_LINES // 2} of {len(table.rows):,}."
+            table = replace(
+                table, rows=table.rows[: _MOST_LINES // 2], caption=[cut, *table.caption]
+            )
+        lines = _table(table, width) if len(table.rows) * len(table.header) <= _MOST_CELLS else []
+        if lines and (len(lines) <= _MOST_LINES or section in ("leaderboard", "ranking")):
             caption = " ".join(table.caption).replace("▲", "W").replace("▼", "L")
-            caption = caption.replace("in bold", "starred")
-            blocks.append(
-                "\n".join([_heading(table.title, "-", width), *lines, *_wrap(caption, width)])
-            )
+            blocks.append(block(table.title, lines, [caption.replace("in bold", "starred")]))
+        else:
+            left_out.append(section)
     if left_out:
-        blocks.append(
-            "\n".join(
-                _wrap(f"Too long to print, but in a saved report: {', '.join(left_out)}.", width)
-            )
-        )
+        too_long = f"Too long to print, but in a saved report: {', '.join(left_out)}."
+        blocks.append("\n".join(_wrap(too_long, width)))
+    if chapter.has_diagram and not blocks:
+        blocks.append("The diagram is in a saved report.")
     return blocks
+
+
+def _lacks_ratio(standing: Standing) -> bool:
+    notes = set(standing.pairs.columns["note"])
+    return any(Note.UNKNOWN_RATIO in own for own in notes) or lacking_ratio(standing) > 0
 
 
 def _heading(title: str, rule: str, width: int) -> str:
@@ -60,8 +83,8 @@ def _table(table: Table, width: int) -> list[str]:
         ["*" * c.bold + table.lines(c, _MARKS)[0] for c in row] for row in rows
     ]
     numeric = table.numeric()
-    for i in range(len(numeric)):
-        if any(row[i].mark() for row in rows):
+    for i, marked in enumerate(table.marked()):
+        if marked:
             for line, row in zip(texts[1:], rows, strict=True):
                 line[i] += "" if row[i].mark() else "  "
     widest = width // (table.labels + 1) - 2

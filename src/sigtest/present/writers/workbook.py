@@ -2,103 +2,120 @@
 
 import io
 import struct
-import textwrap
 from typing import Any
 
-import pandas as pd
 import xlsxwriter
 
-from sigtest.present import tables
+from sigtest.present import tidy
 from sigtest.present.content import Cell, Table, cell
 from sigtest.present.document import TITLE, Chapter, Document
-from sigtest.present.tidy import tidy
+from sigtest.present.overview import Overview
 from sigtest.present.values import EMPTY, Value
 from sigtest.present.writers import sheets
-from sigtest.present.writers.sheets import Sheet
+from sigtest.present.writers.sheets import Look, Sheet
 
-_DPI, _ROWS_AN_INCH = 150, 4.8
-_SUMMARY_WIDTH = 120
+_DPI, _ROWS_AN_INCH, _ROWS_A_PAGE = 150, 4.8, 33
+_HEADLINE = Look(bold=True, font_size=16)
 
 
 def write(document: Document) -> bytes:
-    findings, chapters = document.findings, document.chapters
-    sections, level = findings.sections, findings.options.significance_level
-    sheets.check_size("Pairs", len(findings.pairs) + 1, findings.pairs.shape[1])
-    sheets.check_size("Scores", sum(len(section.scores) + 1 for section in sections), 1)
-    keys = len(sections[0].standing.part.labels)
-    decimals = [tables.score_decimals(section.standing) for section in sections]
-    entries = [
-        d for d, section in zip(decimals, sections, strict=True) for _ in section.standing.codes
-    ]
-
+    chapters, shows = document.chapters, document.shows
+    standings = [chapter.standing for chapter in chapters]
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        _summary(Sheet(book, "Summary"), chapters)
-        ranking = pd.concat([section.standing.ranking for section in sections])
-        _tidy(book, tidy("Ranking", ranking, keys + 1, entries, level))
-        rows = [decimals[part] for part in findings.pairs_part.tolist()]
-        _tidy(book, tidy("Pairs", findings.pairs, keys + 2, rows, level))
-        _blocks(book, [(c.title, c.matrix) for c in chapters])
-        _blocks(book, [(c.title, c.per_dataset) for c in chapters if c.per_dataset])
-        _blocks(book, [(c.title, c.scores) for c in chapters])
-        _diagrams(Sheet(book, "Diagram"), chapters)
-        omnibus = pd.DataFrame([section.omnibus for section in sections])
-        _tidy(book, tidy("Omnibus", omnibus, keys, decimals, level))
-        coverage = pd.concat([section.coverage for section in sections])
-        _tidy(book, tidy("Coverage", coverage, keys + 1, entries, level))
+        if document.overview:
+            _overview(Sheet(book, "Overview"), document.overview)
+        if shows("summary") or shows("method"):
+            _summary(Sheet(book, "Summary"), chapters)
+        if shows("ranking"):
+            _tidy(book, tidy.ranking(standings))
+        if shows("pairs"):
+            _tidy(book, tidy.pairs(standings))
+        for section in ("matrix", "datasets", "scores"):
+            _blocks(book, [(c.title, table) for c in chapters if (table := c.table(section))])
+        if shows("diagram"):
+            _diagrams(Sheet(book, "Diagram"), chapters)
+        if shows("method"):
+            _tidy(book, tidy.omnibus(standings))
+            _tidy(book, tidy.coverage(standings))
+        if shows("leaderboard"):
+            _tidy(book, tidy.leaderboard(standings))
     return file.getvalue()
 
 
-def _summary(sheet: Sheet, chapters: list[Chapter]) -> None:
-    sheet.page.set_column(0, 0, _SUMMARY_WIDTH)
+def _overview(sheet: Sheet, overview: Overview) -> None:
     sheet.page.hide_gridlines(2)
-    sheet.line(TITLE, bold=True, font_size=16)
+    sheet.paragraph(TITLE, _HEADLINE)
+    sheet.row += 1
+    sheet.paragraph("Recommendation", sheets.TITLE)
+    for advice in overview.recommendations:
+        sheet.paragraph(advice)
+    sheet.row += 1
+    for table in overview.tables:
+        sheet.paragraph(table.title, sheets.TITLE)
+        _table(sheet, table)
+    sheet.finish(labels=1, fill=True)
+
+
+def _summary(sheet: Sheet, chapters: list[Chapter]) -> None:
+    sheet.page.hide_gridlines(2)
+    sheet.paragraph(TITLE, _HEADLINE)
     for chapter in chapters:
         sheet.row += 1
         if chapter.title:
-            sheet.line(chapter.title, **sheets.TITLE)
-        for heading, paragraphs in (("Summary", chapter.summary), ("Method", [chapter.methods])):
-            sheet.line(heading, **sheets.HEADER)
-            for paragraph in paragraphs:
-                sheet.paragraph(paragraph, _SUMMARY_WIDTH)
-            sheet.row += 1
+            sheet.paragraph(chapter.title, sheets.TITLE)
+        method = [" ".join(map(str, chapter.method))] if chapter.method else []
+        for heading, paragraphs in (("Summary", chapter.summary), ("Method", method)):
+            if paragraphs:
+                sheet.paragraph(heading, sheets.HEADER)
+                for paragraph in paragraphs:
+                    sheet.paragraph(paragraph)
+                sheet.row += 1
+        for remark in tidy.remarks(chapter.standing):
+            sheet.paragraph(remark, sheets.CAPTION)
+    sheet.finish(fill=True)
 
 
 def _tidy(book: Any, table: Table) -> None:
     sheet = Sheet(book, table.title)
     # The indents keep a header clear of its filter's button.
-    looks: list[dict[str, Any]] = [
-        {"align": "right", "indent": 2} if numeric else {"align": "left", "indent": 1}
-        for numeric in table.numeric()
-    ]
+    looks = [Look("right", 2) if numeric else Look("left", 1) for numeric in table.numeric()]
+    sheets.check_size(table.title, len(table.rows) + 1, len(table.header))
     sheet.header(table.header, looks)
     for row in table.rows:
         sheet.cells(row, looks)
     sheet.page.autofilter(0, 0, len(table.rows), len(table.header) - 1)
     sheet.page.freeze_panes(1, table.labels)
-    sheet.fit_columns()
+    sheet.page.repeat_rows(0)
+    sheet.finish(table.labels)
 
 
 def _blocks(book: Any, parts: list[tuple[str, Table]]) -> None:
-    """Each part's table under the last, with its caption below it."""
+    """Each part's table under the last."""
     if not parts:
         return
-    sheet, alone = Sheet(book, parts[0][1].title), len(parts) == 1
+    first, alone = parts[0][1], len(parts) == 1
+    sheet = Sheet(book, first.title)
     for title, table in parts:
         if not alone:
-            sheet.line(title, **sheets.TITLE)
-        for header, rows in _one_value_a_cell(table):
-            looks = [{"align": "left" if i < table.labels else "right"} for i in range(len(header))]
-            sheet.header(header, looks)
-            for at, row in enumerate(rows):
-                sheet.cells(row, looks, ruled=bool(table.footer) and at == len(table.rows))
-            sheet.row += 1
-        for line in textwrap.wrap(" ".join(table.caption), _SUMMARY_WIDTH):
-            sheet.line(line, **sheets.CAPTION)
-        sheet.row += 1
+            sheet.paragraph(title, sheets.TITLE)
+        _table(sheet, table)
     # Parts order their columns differently, so one frozen header would mislabel the others.
-    sheet.page.freeze_panes(int(alone), parts[0][1].labels)
-    sheet.fit_columns()
+    sheet.page.freeze_panes(int(alone), first.labels)
+    if alone:
+        sheet.page.repeat_rows(0)
+    sheet.finish(first.labels)
+
+
+def _table(sheet: Sheet, table: Table) -> None:
+    for header, rows in _one_value_a_cell(table):
+        looks = [Look("left" if i < table.labels else "right") for i in range(len(header))]
+        sheet.header(header, looks)
+        for at, row in enumerate(rows):
+            sheet.cells(row, looks, ruled=bool(table.footer) and at == len(table.rows))
+        sheet.row += 1
+    sheet.paragraph(" ".join(table.caption), sheets.CAPTION)
+    sheet.row += 1
 
 
 def _one_value_a_cell(table: Table) -> list[tuple[list[str], list[list[Cell]]]]:
@@ -134,19 +151,26 @@ def _one_value_a_cell(table: Table) -> list[tuple[list[str], list[list[Cell]]]]:
 
 
 def _diagrams(sheet: Sheet, chapters: list[Chapter]) -> None:
+    from sigtest.present.plots.lettering import Lettering
+
     sheet.page.hide_gridlines(2)
+    breaks = [0]
     for chapter in chapters:
-        sheet.line(chapter.title or "Critical-difference diagram", **sheets.TITLE)
-        if chapter.no_diagram:
-            sheet.line(chapter.no_diagram)
-        else:
-            png, complete = chapter.png(_DPI)
-            if not complete:
-                sheet.line(
-                    "Boxes stand for characters that no installed font has.", **sheets.CAPTION
-                )
+        start = sheet.row
+        sheet.paragraph(chapter.title or "Critical-difference diagram", sheets.TITLE)
+        for sentence in chapter.diagram_caption:
+            sheet.paragraph(sentence, sheets.CAPTION)
+        if chapter.has_diagram:
+            if not Lettering(fixed=True).covers(chapter.standing.names):
+                missing = "Boxes stand for characters that no installed font has."
+                sheet.paragraph(missing, sheets.CAPTION)
+            png = chapter.picture("png", _DPI)
             picture = {"image_data": io.BytesIO(png), "description": "Critical-difference diagram"}
             sheet.page.insert_image(sheet.row, 0, "diagram.png", picture)
             (height,) = struct.unpack(">I", png[20:24])
             sheet.row += int(height / _DPI * _ROWS_AN_INCH) + 1
+            if sheet.row - breaks[-1] > _ROWS_A_PAGE and start:
+                breaks.append(start)
         sheet.row += 1
+    sheet.page.set_h_pagebreaks(breaks)
+    sheet.finish(fill=True)

@@ -1,0 +1,140 @@
+"""The opening of a workbook or a page, for a reader who has to choose and is no statistician."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from sigtest.phrases import counted
+from sigtest.present import prose
+from sigtest.present.content import Cell, Table, cell, text_cell
+from sigtest.present.contest import Contest, rivals_of
+from sigtest.present.rank_tables import estimate, is_share, leaderboard
+from sigtest.present.standing import Standing
+from sigtest.present.summary import listed
+from sigtest.present.values import EMPTY, enumerated, number
+from sigtest.present.wording import direction_phrase
+
+MOST_PARTS = 8  # that stand side by side
+_LEGEND = "★ marks the recommended one, and ☆ others that could be the best."
+
+
+class Overview(NamedTuple):
+    recommendations: list[str]
+    tables: list[Table]
+
+
+class Choice(NamedTuple):
+    standing: Standing
+    contest: Contest
+    others: list[int]  # the places of those that could be the best as well
+
+    @property
+    def has_leader(self) -> bool:
+        return bool(self.standing.family.methods)
+
+
+def overview(parts: list[tuple[Standing, Contest]]) -> Overview:
+    choices = [_choice(standing, contest) for standing, contest in parts]
+    first = choices[:MOST_PARTS]
+    advice = [_recommendation(choice) for choice in first]
+    tables = [table for choice in first if (table := _leaderboard(choice))]
+    if len(choices) > 1:
+        titles = [prose.title(choice.standing.part) for choice in first]
+        advice = [f"{title}. {text}" for title, text in zip(titles, advice, strict=True)]
+        advice.insert(0, _overall(choices))
+        tables.insert(0, _grid(first, titles))
+    if len(choices) > MOST_PARTS:
+        advice.append(f"These are the first {MOST_PARTS} of {len(choices):,} parts.")
+    return Overview(advice, tables)
+
+
+def _choice(standing: Standing, contest: Contest) -> Choice:
+    scored = [place for place, row in enumerate(standing.ranking) if row["n"]]
+    others = [at for at in scored if at != contest.leader and at not in contest.ruled_out]
+    return Choice(standing, contest, others)
+
+
+def _recommendation(choice: Choice) -> str:
+    standing, leader = choice.standing, choice.contest.leader
+    if not choice.has_leader:
+        return "There is too little here to recommend any algorithm."
+    name, rivals = standing.names[leader], rivals_of(standing, standing.pairs, leader)
+    thin = {place for places in rivals.unsettled.values() for place in places}
+    sentences = [f"Choose {name}."]
+    if leader in choice.contest.ruled_out:
+        sentences = [f"{name} ranks first, but each algorithm has a rival that beats it."]
+    elif not choice.others:
+        sentences.append("It is the best, and its lead is unlikely to be chance.")
+    if close := [place for place in choice.others if place not in thin]:
+        sentences.append(
+            f"It comes first, but its lead over {listed(standing, close)} could be chance, so "
+            "cost or simplicity may decide between them."
+        )
+    if unknown := [place for place in choice.others if place in thin]:
+        sentences.append(f"There was too little to compare it with {listed(standing, unknown)}.")
+    return " ".join(sentences)
+
+
+def _overall(choices: list[Choice]) -> str:
+    noun = "metric" if list(choices[0].standing.part.labels) == ["metric"] else "part"
+    decided = [choice for choice in choices if choice.has_leader]
+    if not decided:
+        return f"No {noun} has enough to recommend any algorithm."
+    every = f"all {counted(len(decided), noun)}" if len(decided) > 1 else f"one {noun}"
+    if len(decided) < len(choices):
+        every += " that could be tested"
+    leaders = {choice.standing.names[choice.contest.leader] for choice in decided}
+    if len(leaders) == 1:
+        return f"{leaders.pop()} comes first on {every}."
+    safe = set.intersection(
+        *({c.standing.names[at] for at in (c.contest.leader, *c.others)} for c in decided)
+    )
+    if not safe:
+        return f"No algorithm could be the best on {every}: decide which matters most."
+    return f"None comes first on {every}, but {enumerated(sorted(safe))} could be the best on each."
+
+
+def _marked(choice: Choice, place: int, own: Cell) -> Cell:
+    if not choice.has_leader or place not in (choice.contest.leader, *choice.others):
+        return own
+    leads = place == choice.contest.leader
+    return own._replace(bold=leads, badge="★" if leads else "☆")
+
+
+def _grid(choices: list[Choice], titles: list[str]) -> Table:
+    columns, header = [], ["Algorithm"]
+    for choice, title in zip(choices, titles, strict=True):
+        standing, board = choice.standing, choice.contest.leaderboard
+        if board:
+            values = {row["algorithm"]: estimate(standing, row) for row in board}
+            kind = board[0]["method"].aggregate.title
+            rises = is_share(board[0]) or standing.part.higher_better
+        else:
+            values = {row["algorithm"]: number(row["mean_rank"], 2) for row in standing.ranking}
+            kind, rises = "mean rank", False
+        header.append(f"{title} ({kind}, {direction_phrase(rises)})")
+        columns.append(
+            {
+                algorithm: _marked(choice, place, cell(values.get(algorithm, EMPTY)))
+                for algorithm, place in standing.places.items()
+            }
+        )
+    algorithms = dict.fromkeys(algorithm for column in columns for algorithm in column)
+    rows = [
+        [text_cell(algorithm), *(column.get(algorithm, cell(EMPTY)) for column in columns)]
+        for algorithm in algorithms
+    ]
+    return Table("overview", "Side by side", [_LEGEND], header, rows)
+
+
+def _leaderboard(choice: Choice) -> Table | None:
+    standing = choice.standing
+    table = leaderboard(standing)
+    if table is None:
+        return None
+    places = [standing.places[row["algorithm"]] for row in standing.rows("leaderboard")]
+    rows = [
+        [name, _marked(choice, place, score), *rest]
+        for place, (name, score, *rest) in zip(places, table.rows, strict=True)
+    ]
+    title = ", ".join(filter(None, [table.title, prose.title(standing.part)]))
+    return replace(table, title=title, rows=rows, caption=[_LEGEND, *table.caption])
