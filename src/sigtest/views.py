@@ -1,7 +1,7 @@
 """``df.sigtest.style`` and ``df.sigtest.plot``: signatures, docstrings and delegation."""
 
 import os
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypedDict, Unpack
 
@@ -13,14 +13,24 @@ from sigtest.analysis.bayes import posterior_of
 from sigtest.analysis.catalogue import Menu
 from sigtest.analysis.comparisons import compare
 from sigtest.analysis.findings import findings
+from sigtest.analysis.leaderboard import leaderboard
 from sigtest.analysis.pairs import against, one_pair
 from sigtest.analysis.parts import describe_parts, require_one_part
+from sigtest.analysis.profile import profile
 from sigtest.analysis.records import Findings
 from sigtest.analysis.scores import matched_scores
 from sigtest.analysis.study import Study
 from sigtest.errors import Keyword, ResultsError
 from sigtest.keywords import with_keywords
-from sigtest.options import Amount, Names, Option, PairOptions, SamplingOptions, declared
+from sigtest.options import (
+    Amount,
+    DrawOptions,
+    Names,
+    Option,
+    PairOptions,
+    SamplingOptions,
+    declared,
+)
 from sigtest.phrases import listing
 
 if TYPE_CHECKING:
@@ -97,6 +107,10 @@ class PairPlotOptions(FigureOptions, PairOptions, total=False):
 
 
 class PosteriorPlotOptions(FigureOptions, SamplingOptions, total=False):
+    pass
+
+
+class BoardPlotOptions(FigureOptions, DrawOptions, total=False):
     pass
 
 
@@ -254,6 +268,67 @@ class Plots:
             posterior = posterior_of(study, pairs, rope)
             answered(study, posterior.row, pairs.named)
             return draw(canvas, posterior, describe_parts(study)[0])
+
+    @with_keywords
+    def leaderboard(
+        self,
+        aggregate: str | Sequence[str] = "auto",
+        over: str = "auto",
+        baseline: Hashable | None = None,
+        *,
+        ax: "Axes | None" = None,
+        **options: Unpack[BoardPlotOptions],
+    ) -> "Axes":
+        """Each algorithm's aggregate with its interval, best first.
+
+        Parameters
+        ----------
+        aggregate, over, baseline
+            As in ``leaderboard``. Several aggregates get a panel each, and the first is returned.
+        ax : matplotlib Axes, optional
+        **options
+
+        Examples
+        --------
+        >>> import sigtest
+        >>> ax = sigtest.load_example().sigtest.plot.leaderboard(["mean", "elo"])
+        """
+        from sigtest.present.plots.leaderboard import draw
+
+        with self._drawing(ax, options) as (canvas, study):
+            board = leaderboard(study, aggregate, over, baseline)
+            return draw(canvas, board, describe_parts(study)[0])
+
+    @with_keywords
+    def profile(
+        self,
+        thresholds: Sequence[float] | None = None,
+        over: str = "auto",
+        *,
+        ax: "Axes | None" = None,
+        **options: Unpack[BoardPlotOptions],
+    ) -> "Axes":
+        """The share of each algorithm's runs that are better than each threshold, with bands.
+
+        Parameters
+        ----------
+        thresholds : list of float, optional
+            In the scores' own units. Unset, they are the percentiles of all the scores.
+        over : "auto", "datasets" or "runs"
+            As in ``leaderboard``.
+        ax : matplotlib Axes, optional
+        **options
+
+        Examples
+        --------
+        >>> import sigtest
+        >>> ax = sigtest.load_example().sigtest.plot.profile()
+        """
+        from sigtest.present.plots.profile import draw
+
+        with self._drawing(ax, options) as (canvas, study):
+            rows = profile(study, thresholds, over)
+            return draw(canvas, rows, describe_parts(study)[0], given=thresholds is not None)
 
 
 def _verdicts(study: Study) -> Findings:

@@ -2,9 +2,13 @@ import re
 
 import matplotlib
 import pytest
-from matplotlib import pyplot
+from matplotlib import pyplot, style
+from matplotlib.figure import Figure
 
 import sigtest
+from sigtest.analysis.findings import findings
+from sigtest.present.plots import critical_difference
+from sigtest.present.plots.saving import render
 from tests.frames import allow_gaps, random_results, results_of
 from tests.present.pictures import bars, each_plot, words
 from tests.present.samples import LATIN, awkward
@@ -14,7 +18,7 @@ from tests.present.samples import LATIN, awkward
 def test_plots_keep_names_literal_and_leave_the_settings_alone(draw):
     before = dict(matplotlib.rcParams)
     _, ax = pyplot.subplots()
-    assert draw(awkward(LATIN).sigtest.plot, "_under", "$a^$", ax=ax) is ax
+    assert draw(awkward(LATIN[-8:]).sigtest(higher_better=True).plot, "_under", "$a^$", ax=ax) is ax
     ax.figure.canvas.draw()
     assert "_under" in words(ax)
     assert "$a^$" in words(ax)
@@ -53,3 +57,24 @@ def test_identical_algorithms_can_be_drawn(draw):
 def test_a_plot_of_several_parts_asks_for_one():
     with pytest.raises(sigtest.ResultsError, match=r"results\['dataset'\] == 'd0'"):
         random_results(3, 2, 4).sigtest.plot.matrix(by="dataset")
+
+
+def test_the_matrix_refuses_names_that_are_not_algorithms():
+    plot = sigtest.load_example().sigtest.plot
+    with pytest.raises(sigtest.ResultsError, match="Did you mean 'svm'"):
+        plot.matrix(columns=["rf", "SVM"])
+    with pytest.raises(sigtest.ResultsError, match="rows= is empty"):
+        plot.matrix(rows=[])
+
+
+def test_a_reports_diagram_is_the_same_under_any_style():
+    study = random_results(4, 14, 1).sigtest.plot._study({})
+
+    def pictures():
+        figure = Figure()
+        critical_difference.draw(findings(study, wanted=()), 0, figure)
+        return render(figure, "png", 72), render(figure, "svg")
+
+    usual = pictures()
+    with style.context(["dark_background", {"font.family": "serif", "savefig.bbox": "tight"}]):
+        assert pictures() == usual

@@ -104,3 +104,49 @@ def test_the_triangles_draws_gather_at_the_true_outcome(metric, best, worst, x, 
     nearest = min(corners, key=lambda text: np.hypot(*(centre(ax, text) - draws.mean(axis=0))))
     assert plain(nearest) == ("equivalent" if rope > 5 else f"{best} better") + " P > 0.999"
     assert sum("P < 0.001" in plain(text) for text in corners) == 2
+
+
+@each_direction
+def test_the_matrix_shows_the_chosen_rows_and_columns_with_their_means(metric, best, worst):
+    ax = plot_of(metric).matrix(rows=worst, columns=["mid", best], caption=False)
+    assert [plain(text) for text in ax.get_yticklabels()] == [worst]
+    assert [plain(text) for text in ax.get_xticklabels()] == ["mid", best]
+    assert [hue_at(ax, column - 0.45, -0.4) for column in (0, 1)] == ["red", "red"]
+    means = {plain(text): centre(ax, text) for text in ax.texts}
+    assert means[f"{SCORES[worst].mean():.2f}"][1] == pytest.approx(0, abs=0.1)
+    for column, name in enumerate(["mid", best]):
+        assert means[f"{SCORES[name].mean():.2f}"][0] == pytest.approx(column, abs=0.1)
+
+
+@each_direction
+def test_the_leaderboard_puts_the_best_on_top_in_every_panel(metric, best, worst):
+    ax = plot_of(metric).leaderboard(["mean", "mean_rank"])
+    means, ranks = ax.figure.axes
+    order = [best, "mid", worst]
+    assert [plain(text) for text in means.get_yticklabels()] == order
+    assert (means.get_xlabel(), ranks.get_xlabel()) == ("Mean", "Mean rank")
+    assert means.yaxis_inverted()
+    assert ranks.get_ylim() == means.get_ylim()
+    assert ranks.lines[0].get_xydata().tolist() == [[1, 0], [2, 1], [3, 2]]
+    for place, (name, line) in enumerate(
+        zip(order, means.collections[0].get_segments(), strict=True)
+    ):
+        mean, reach = SCORES[name].mean(), 2.201 * SCORES[name].std(ddof=1) / 12**0.5  # t, 11 df
+        assert means.lines[0].get_xydata()[place] == pytest.approx([mean, place])
+        assert line.ravel() == pytest.approx([mean - reach, place, mean + reach, place], abs=0.01)
+
+
+@each_direction
+def test_the_profile_counts_the_scores_beyond_each_threshold(metric, best, worst):
+    thresholds = np.array([19.0, 24.5, 30.5])
+    ax = plot_of(metric).profile(thresholds)
+    key = ax.get_legend()
+    assert [plain(text) for text in key.get_texts()] == [best, "mid", worst]
+    assert ("above" if best == "high" else "below") in ax.get_ylabel()
+    for text, handle, band in zip(key.get_texts(), key.legend_handles, ax.collections, strict=True):
+        [line] = [line for line in ax.lines if line.get_color() == handle.get_color()]
+        gaps = SCORES[plain(text)][:, None] - thresholds
+        shares = (gaps > 0 if best == "high" else gaps < 0).mean(axis=0)
+        assert np.allclose(line.get_xydata().T, [thresholds, shares])
+        assert line.get_drawstyle() == ("steps-post" if best == "high" else "steps-pre")
+        assert band.get_paths()[0].contains_point((25 if best == "high" else 24, shares[1]))

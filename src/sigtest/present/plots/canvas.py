@@ -31,7 +31,7 @@ Target = Axes | Figure | None
 """The user's Axes, an empty Figure, or None for a new one of pyplot's."""
 
 NARROWEST, WIDEST = 2.0, 20.0
-_DPI = 150
+_DPI = 144  # two pixels to a point, so that no size is rounded up
 _LOWEST = 0.1  # data
 _HANDLE = 0.3  # a key's mark, with the space around it
 _NEW_FIGURE = threading.Lock()  # pyplot would give two threads the same number

@@ -1,16 +1,20 @@
 """Words that several plots share."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
 
 import pandas as pd
 
-from sigtest.analysis.records import Method, Part
-from sigtest.data.design import Design
+from sigtest.analysis.board_records import BoardNote
+from sigtest.analysis.records import Method, Note, Part
 from sigtest.phrases import counted
+from sigtest.present import prose
+from sigtest.present.leaderboard_wording import interval_phrase
 from sigtest.present.plots.fitting import brief
 from sigtest.present.values import enumerated, number
 from sigtest.present.wording import direction_phrase, sentence
+
+_TOLD = (Note.TOO_FEW_UNITS, Note.FAILURES_COUNTED, Note.UNCORRECTED, Note.DEPENDENT_ITEMS)
 
 
 def method_of(rows: pd.DataFrame) -> Method:
@@ -19,13 +23,23 @@ def method_of(rows: pd.DataFrame) -> Method:
 
 
 def stated(rows: pd.DataFrame) -> str:
+    """The method, and the exceptions and notes without which a verdict would puzzle or mislead."""
     (usual, _), *others = _methods(rows)
-    tests = Counter[str]()
+    tests, notes = Counter[str](), Counter[object]()
     for method, count in others:
         if method.test != usual.test:
             tests[method.test.title] += count
-    exceptions = [f"{counted(count, 'pair')} had the {test}." for test, count in tests.items()]
-    return " ".join([f"{sentence(usual)}.", *exceptions])
+    if len(rows) == 1:
+        return " ".join(f"{opening(sentence(said))}." for said in [usual, *rows["note"].iloc[0]])
+    for kinds, count in Counter(rows["note"]).items():
+        notes.update(dict.fromkeys((note for note in kinds if note in _TOLD), count))
+    return " ".join(
+        [
+            f"{sentence(usual)}.",
+            *(f"{counted(count, 'pair')} had the {test}." for test, count in tests.items()),
+            *(f"For {counted(n, 'pair')}: {sentence(note)}." for note, n in notes.items()),
+        ]
+    )
 
 
 def _methods(rows: pd.DataFrame) -> list[tuple[Method, int]]:
@@ -33,10 +47,30 @@ def _methods(rows: pd.DataFrame) -> list[tuple[Method, int]]:
     return Counter((tested if len(tested) else rows)["method"]).most_common()
 
 
-def noted(notes: Iterable[object]) -> list[str]:
-    """A row's notes as sentences."""
-    texts = map(sentence, notes)
-    return [f"{text[0].upper()}{text[1:]}." for text in texts]
+def of_board(rows: pd.DataFrame, each: str) -> list[str]:
+    """The intervals, preparation and commonest notes of a leaderboard or profile."""
+    method = rows["method"].iloc[0]
+    sentences = [f"Each {each} {interval_phrase(method)}."]
+    if prepared := prose.preparation(method.preparation):
+        sentences.append(f"{prepared}.")
+    about = defaultdict[object, dict[Hashable, None]](dict)
+    for algorithm, notes in zip(rows["algorithm"], rows.get("note", ()), strict=False):
+        for note in notes:
+            about[note][algorithm] = None
+    about.pop(BoardNote.BASELINE, None)
+    for note, algorithms in sorted(about.items(), key=lambda item: -len(item[1]))[:3]:
+        whom = f"for {few(algorithms)}, " if len(algorithms) < len(set(rows["algorithm"])) else ""
+        sentences.append(f"{opening(whom + sentence(note))}.")
+    return sentences
+
+
+def opening(text: str) -> str:
+    """With a capital, unless it opens with a column's name, such as p_adjusted."""
+    return text if "_" in text.split()[0] else text[0].upper() + text[1:]
+
+
+def few(names: Iterable[object]) -> str:
+    return enumerated(brief(names, 24), 3)
 
 
 def measure(part: Part, *, relative: bool = False) -> str:
@@ -51,17 +85,12 @@ def directed_measure(part: Part, *, relative: bool = False) -> str:
     return f"{measure(part, relative=relative)} ({direction_phrase(part.higher_better)})"
 
 
-def unit(part: Part) -> str:
-    """What wins, ties and losses count."""
-    return "dataset" if part.design in (Design.DATASETS, Design.SUITE) else part.replicate
-
-
 def only_the_best(shown: int, total: int) -> list[str]:
     return [f"Only the best {shown:,} of {total:,} fit."] if shown < total else []
 
 
 def left_out(names: list[str]) -> list[str]:
-    return [f"No scores: {enumerated(brief(names, 32), 3)}."] if names else []
+    return [f"No scores: {few(names)}."] if names else []
 
 
 def figure(value: float, decimals: int | None, *, signed: bool = False) -> str:

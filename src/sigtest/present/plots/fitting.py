@@ -115,7 +115,7 @@ def footer(
     """The text below a plot, and its size. Only the notices stay where room is short."""
     size = MEDIUM if width > 4.5 else SMALL
     whole, least = (
-        wrap(" ".join(sentences), width - 2 * PAD, size, measure)
+        wrap(" ".join(filter(None, sentences)), 0.97 * width - 2 * PAD, size, measure)
         for sentences in ([*notices, *caption], notices)
     )
     return whole if text_height(whole, size) <= 0.35 * height else least, size

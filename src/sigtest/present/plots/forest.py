@@ -1,19 +1,18 @@
 """Each algorithm's difference from a baseline, with its interval and verdict."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from sigtest.analysis.records import Part
+from sigtest.present import prose
 from sigtest.present.palette import GREY, LOOKS
 from sigtest.present.plots import captions
 from sigtest.present.plots.canvas import Canvas, Margins
 from sigtest.present.plots.fitting import LARGE, MEDIUM, PAD, SMALL, brief, line_height
 from sigtest.present.plots.intervals import draw_intervals, named_rows
 from sigtest.present.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
-from sigtest.present.values import enumerated, p_phrase
+from sigtest.present.values import p_phrase
 
 
 def draw(canvas: Canvas, rows: pd.DataFrame, part: Part) -> Axes:
@@ -33,7 +32,7 @@ def draw(canvas: Canvas, rows: pd.DataFrame, part: Part) -> Axes:
     title = f"{kind} difference from {baseline} in {measure}"
     caption = [
         "▲ significantly better, ▼ significantly worse, ● a tie.",
-        f"Lines are {100 * (1 - part.level):g}% intervals, unadjusted; p-values are adjusted.",
+        f"Lines are {prose.percent(1 - part.level)} intervals, unadjusted; p-values are adjusted.",
         captions.stated(rows),
     ]
     canvas.set_footer(caption, notices)
@@ -64,15 +63,11 @@ def draw(canvas: Canvas, rows: pd.DataFrame, part: Part) -> Axes:
     return ax
 
 
-def _few(names: "pd.Series[Any]") -> str:
-    return enumerated(brief(names, 24), 3)
-
-
 def _means_among_medians(rows: pd.DataFrame) -> list[str]:
     means = rows["x"][~rows["median"] & rows["estimate"].notna()]
     if means.empty or not rows["median"].any():
         return []
-    return [f"For {_few(means)}, the difference is the mean."]
+    return [f"For {captions.few(means)}, the difference is the mean."]
 
 
 def _in_one_unit(rows: pd.DataFrame, relative: bool) -> tuple[pd.DataFrame, list[str]]:
@@ -82,7 +77,7 @@ def _in_one_unit(rows: pd.DataFrame, relative: bool) -> tuple[pd.DataFrame, list
     )
     if not unlike.any():
         return rows, []
-    notice = f"No point for {_few(rows['x'][unlike])}: the difference is in other units."
+    notice = f"No point for {captions.few(rows['x'][unlike])}: the difference is in other units."
     blanks = {name: rows[name].mask(unlike) for name in ("estimate", "ci_low", "ci_high")}
     return rows.assign(**blanks), [notice]
 
@@ -93,8 +88,7 @@ def _without_clashes(rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     clash = significant & (rows["ci_low"] <= 0) & (rows["ci_high"] >= 0)
     if not clash.any():
         return rows, []
-    notice = (
-        f"No line for {_few(rows['x'][clash])}: the interval is not this test's own, and covers 0."
-    )
+    names = captions.few(rows["x"][clash])
+    notice = f"No line for {names}: the interval is not this test's own, and covers 0."
     ends = {end: rows[end].mask(clash) for end in ("ci_low", "ci_high")}
     return rows.assign(**ends), [notice]

@@ -50,4 +50,4 @@ def draw_intervals(ax: Axes, rows: pd.DataFrame, colour: str, marker: str, pitch
     low, high = (np.clip(rows[end], *ax.get_xlim()) for end in ("ci_low", "ci_high"))
     known = low.notna() & high.notna()
     ax.hlines(rows["place"][known], low[known], high[known], color=colour, lw=1.2)
-    ax.plot(rows["estimate"], rows["place"], marker, color=colour, ms=min(4.5, 36 * pitch))
+    ax.plot(rows["estimate"], rows["place"], marker, color=colour, ms=min(4.5, 25 * pitch))

@@ -84,7 +84,7 @@ def _fullest_cells(
     canvas: Canvas, grid: Grid, margins: Margins, *, named: bool
 ) -> tuple[Cells, float, float]:
     """The cells, their text's size and the most height of a row. Sets the footer to match."""
-    down, across = grid.verdicts.shape
+    down, across = len(grid.rows), len(grid.columns)
     width = (canvas.width - margins.left - margins.right) / across
 
     def room_with(cells: Cells, *, named: bool) -> float:

@@ -12,6 +12,7 @@ from sigtest.analysis.matrix import square
 from sigtest.analysis.records import Findings, Part
 from sigtest.data.design import Design
 from sigtest.phrases import counted
+from sigtest.present import prose
 from sigtest.present.palette import LOOKS
 from sigtest.present.plots import captions
 from sigtest.present.values import decimals_for, enumerated, p_phrase, p_value, record
@@ -43,11 +44,13 @@ class Grid:
 
     def caption(self, cells: Cells) -> list[str]:
         sentences = [
-            f"Row against column in {captions.measure(self.part)}: "
+            f"Row against column ({captions.measure(self.part)}): "
             "blue ▲ significantly better, orange ▼ significantly worse, grey a tie."
         ]
         if cells.texts:
             sentences.append(f"Each cell has {enumerated([*cells.holds, 'the adjusted p'])}.")
+        if self.uneven:
+            sentences.append(f"Means are over each one's own {prose.unit(self.part)}s.")
         return [*sentences, captions.stated(self.pairs)]
 
     def notices(self, *, named: bool) -> list[str]:
@@ -56,8 +59,6 @@ class Grid:
             notices.append("Not all names fit.")
             if self.rows == self.columns:
                 notices.append("Columns are in the rows' order.")
-        if self.uneven:
-            notices.append(f"Means are over each one's own {captions.unit(self.part)}s.")
         on_both = len(set(self.rows) & set(self.columns))
         if untested := int(np.isnan(self.verdicts).sum()) - on_both:
             notices.append(f"Not tested: {counted(untested, 'blank cell')}.")
@@ -84,7 +85,7 @@ class Grid:
             least[at] = f"{mark}\n{bare_p}"
 
         runs = self.part.design is Design.RUNS
-        tally = f"wins/ties/losses over {'pairs of run' if runs else captions.unit(self.part)}s"
+        tally = f"wins/ties/losses over {'pairs of run' if runs else prose.unit(self.part)}s"
         mean = "the mean relative difference" if relative else "the mean difference"
         yield Cells(full, [mean, tally] if with_mean else [tally])
         yield Cells(narrow, [mean] if with_mean else [tally])

@@ -29,10 +29,9 @@ def draw(canvas: Canvas, posterior: Posterior, part: Part) -> Axes:
     x, y = canvas.short(row[["x", "y"]])
     outcomes = [f"{x} better", "equivalent", f"{y} better"]
     chances = [_chance(row[f"p_{outcome}"]) for outcome in _OUTCOMES]
-    notices = captions.noted(row["note"])
     if posterior.shares is not None:
         reading = "Each point is a draw of the three outcomes' chances on another dataset."
-        canvas.set_footer([captions.stated(posterior.row), reading], notices)
+        canvas.set_footer([captions.stated(posterior.row), reading], [])
         return _triangle(canvas, posterior.shares[_OUTCOMES], outcomes, chances)
     assert posterior.curve is not None
     assert method.rope is not None
@@ -40,7 +39,7 @@ def draw(canvas: Canvas, posterior: Posterior, part: Part) -> Axes:
         [mark(sign) for sign in LOOKS],
         [f"P({name}) {chance}" for name, chance in zip(outcomes, chances, strict=True)],
     )
-    canvas.set_footer([captions.stated(posterior.row), "Dashed lines bound the rope."], notices)
+    canvas.set_footer([captions.stated(posterior.row), "Dashed lines bound the rope."], [])
     title = f"Mean {captions.measure(part)} of {x} minus that of {y}"
     return _density(canvas, posterior.curve, method.rope, part.higher_better, title)
 

@@ -58,11 +58,13 @@ class Scale:
         finite = np.ravel(values)[np.isfinite(np.ravel(values))]
         low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
         if logarithmic and (low or high):
-            floor = 10.0 ** math.floor(math.log10(np.abs(finite[finite != 0]).min()))
+            sizes = np.abs(finite[finite != 0])
+            # Where the scale holds 0, the smallest few would add empty decades on both sides.
+            floor = 10.0 ** math.floor(math.log10(np.quantile(sizes, 0 if low > 0 else 0.15)))
             if low > 0:
                 stretch = max((high / low) ** 0.05, 1.2)
                 return cls(low / stretch, high * stretch, floor)
-            return cls(min(2 * low, -floor / 2), max(2 * high, floor / 2), floor)
+            return cls(min(1.5 * low, -floor / 4), max(1.5 * high, floor / 4), floor)
         size = max(abs(low), abs(high))
         margin = 0.06 * (high - low if high - low > 1e-12 * size else size or 1.0)
         return cls(low - margin, high + margin)
@@ -87,8 +89,11 @@ class Scale:
     def _locator(self, canvas: Canvas, inches: float) -> Locator:
         if self.floor:
             return FixedLocator(self._powers(self.floor, canvas, inches))
-        for bins in range(min(int(inches / 0.3), 7), 1, -1):
-            locator = MaxNLocator(bins, steps=[1, 2, 5, 10])
+        usual = [
+            MaxNLocator(bins, steps=[1, 2, 5, 10])
+            for bins in range(min(int(inches / 0.3), 7), 1, -1)
+        ]
+        for locator in [*usual, MaxNLocator(2, steps=[1, 2, 3, 4, 5, 10])]:
             step = np.diff(locator.tick_values(self.low, self.high))[0] / (self.high - self.low)
             if canvas.widest(self._texts(locator), MEDIUM) + 2 * PAD <= step * inches:
                 return locator

@@ -8,6 +8,7 @@ from matplotlib.colors import ListedColormap
 from sigtest.analysis.records import Part
 from sigtest.data.design import Design
 from sigtest.phrases import counted
+from sigtest.present import prose
 from sigtest.present.palette import GREY, LOOKS
 from sigtest.present.plots import captions
 from sigtest.present.plots.canvas import Canvas, Margins, mark
@@ -32,7 +33,7 @@ def draw(canvas: Canvas, points: pd.DataFrame, row: pd.DataFrame, part: Part) ->
     canvas.prefer_width(4.4)
     x, y = canvas.short(row.iloc[0][["x", "y"]])
     canvas.set_heading(_finding(row, x, y, part.level))
-    caption = [captions.stated(row), *captions.noted(row["note"].iloc[0])]
+    caption = [captions.stated(row)]
     if part.design is Design.RUNS:
         canvas.set_footer(["A point is a run, and a line their mean.", *caption], [])
         return _side_by_side(canvas, points, [x, y], part)
@@ -40,7 +41,7 @@ def draw(canvas: Canvas, points: pd.DataFrame, row: pd.DataFrame, part: Part) ->
     points = points.assign(outcome=points["sign"] * (1 if part.higher_better else -1))
     counts = [int((points["outcome"] == sign).sum()) for sign in LOOKS]
     outcomes = zip((f"{x} better", "level", f"{y} better"), counts, strict=True)
-    texts = [f"{outcome} on {counted(count, captions.unit(part))}" for outcome, count in outcomes]
+    texts = [f"{outcome} on {counted(count, prose.unit(part))}" for outcome, count in outcomes]
     canvas.set_key([mark(sign) for sign in LOOKS], texts)
     titles = [f"{name}: {captions.measure(part)}" for name in (x, y)]
     if part.design is Design.ITEMS and points[["x", "y"]].isin([0, 1]).all(axis=None):

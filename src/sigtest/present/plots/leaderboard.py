@@ -1,0 +1,69 @@
+"""Each algorithm's aggregate with its interval, in a panel for each aggregate."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from sigtest.analysis.records import Part
+from sigtest.present.palette import BLUE
+from sigtest.present.plots import captions
+from sigtest.present.plots.canvas import Canvas, Margins
+from sigtest.present.plots.fitting import LARGE, PAD, brief, line_height
+from sigtest.present.plots.intervals import draw_intervals, named_rows
+from sigtest.present.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
+
+_NARROWEST_PANEL, _GAP = 0.85, 0.3
+
+
+def draw(canvas: Canvas, board: pd.DataFrame, part: Part) -> Axes:
+    """Every panel has the algorithms in the order of the first, which is returned."""
+    panels = [rows for _, rows in board.groupby("aggregate", sort=False, observed=True)]
+    algorithms = panels[0]["algorithm"].tolist()
+    names = min(canvas.widest(brief(algorithms), LARGE), 2.8)
+    canvas.prefer_width(names + max(4.0, 1.7 * min(len(panels), 4)))
+    left = max(named_rows(canvas, algorithms, canvas.free_height).margin, _GAP)
+    room = canvas.width - left + _GAP / 2
+    tiers = math.ceil(len(panels) / max(int(room / (_NARROWEST_PANEL + _GAP)), 1))
+    across = math.ceil(len(panels) / tiers)
+    span = room / across - _GAP
+
+    titles = [
+        canvas.wrap(_title(rows, part, alone=len(panels) == 1), span + _GAP - 2 * PAD, canvas.size)
+        for rows in panels
+    ]
+    below = TICKS_BELOW + max(title_height(canvas, title) for title in titles)
+    caption = [
+        *captions.of_board(board, "line is a"),
+        f"The measure is {captions.directed_measure(part)}.",
+    ]
+    canvas.set_footer(caption, [])
+    height = (canvas.free_height - line_height(LARGE) - 3 * PAD) / tiers - below
+    named = named_rows(canvas, algorithms, height)
+    places = {name: place for place, name in enumerate(algorithms[: len(named.names)])}
+    canvas.set_footer(caption, captions.only_the_best(len(places), len(algorithms)))
+
+    tier = named.height + below
+    margins = Margins(left, canvas.width - left - span, PAD, below + (tiers - 1) * tier)
+    first = canvas.axes(margins, named.height, stretch=tiers == 1)
+    for number, (rows, title) in enumerate(zip(panels, titles, strict=True)):
+        down, right = divmod(number, across)
+        ax = canvas.panel(first, right * (span + _GAP), down * tier) if number else first
+        rows = rows.assign(place=[places.get(name, np.nan) for name in rows["algorithm"]])
+        rows = rows.dropna(subset="place")
+        named.apply(canvas, ax, named=right == 0)
+        Scale.around(rows[["estimate", "ci_low", "ci_high"]].to_numpy()).apply(
+            canvas, ax, "x", span
+        )
+        title_axis(canvas, ax.xaxis, title)
+        draw_intervals(ax, rows, BLUE, "o", named.pitch)
+    return first
+
+
+def _title(rows: pd.DataFrame, part: Part, *, alone: bool) -> str:
+    method = rows["method"].iloc[0]
+    title = captions.opening(method.aggregate.title)
+    if method.baseline is not None:
+        title += f" against {brief([method.baseline], 24)[0]}"
+    return f"{title} ({captions.measure(part)})" if alone else title
