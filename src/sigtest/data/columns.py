@@ -1,102 +1,132 @@
-"""Which column plays which role."""
+"""What a column's name says of its role."""
 
+import re
+import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TypedDict
+from typing import Any, TypeAlias
 
 import pandas as pd
 
-from sigtest.data.measures import metric_after_renaming
-from sigtest.errors import ResultsError
+from sigtest.data.measures import direction_of
+from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing, shown, suggestion
 
-KEYS = ("dataset", "repeat", "fold")
-LABELS = ("algorithm", *KEYS, "metric")
+KEYS = ("dataset", "repeat", "fold", "run", "item")
+LABELS = ("algorithm", *KEYS, "cluster", "metric")
 SIZES = ("n_train", "n_test")
-ROLES = ("algorithm", *KEYS, "score", "metric", *SIZES)
+ROLES = ("algorithm", *KEYS, "cluster", "score", "metric", *SIZES)
+IF_NEEDED = ("run", "item", "cluster")  # names too common to take their role in every frame
+JOINABLE = ("algorithm", "dataset", "item")  # roles that several columns can fill together
 
+OTHER_NAMES = {
+    "algorithm": "model method learner classifier regressor estimator framework pipeline agent "
+    "algo alg approach system forecaster",
+    "dataset": "data_set data task benchmark env environment game problem",
+    "repeat": "repetition rep",
+    "fold": "cv_fold kfold k_fold split resample",
+    "run": "seed random_seed random_state",
+    "item": "question doc example query qid instance_id sample_id problem_id prompt_id",
+    "score": "test_score value result metric_value",
+    "metric": "measure scorer",
+}
+_ROLE_OF = {role: role for role in ROLES} | {
+    name: role for role, names in OTHER_NAMES.items() for name in names.split()
+}
+_SUFFIX = re.compile(r"_(name|id|idx|index|number|num|no)$")
 
-class LabelColumns(TypedDict, total=False):
-    """Names of the columns that are not called by their role. None ignores a column."""
-
-    algorithm: Hashable
-    dataset: Hashable
-    repeat: Hashable
-    fold: Hashable
-    score: Hashable
-    metric: Hashable
-
-
-class Columns(LabelColumns, total=False):
-    n_train: Hashable
-    n_test: Hashable
+Roles: TypeAlias = dict[str, tuple[int, ...]]
+"""The positions of each role's columns."""
 
 
 def plain(name: object) -> str:
-    """A column's name without its case and stray spaces."""
-    return " ".join(str(name).split()).casefold()
+    """A column's name without its case, Unicode form and stray spaces."""
+    return unicodedata.normalize("NFC", " ".join(str(name).split()).casefold())
+
+
+def words_of(name: Hashable) -> list[str]:
+    """``params.ModelName`` is params, model and name."""
+    return re.findall(r"[^\W_]+", plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))))
+
+
+def role_of(name: Hashable) -> str | None:
+    """The role that a column of this name would take where the frame needs it."""
+    spelling = "_".join(words_of(name))
+    if spelling in ("run_id", "run_name"):  # a tracker's name for each of its rows
+        return None
+    role = _ROLE_OF.get(spelling) or _ROLE_OF.get(_SUFFIX.sub("", spelling))
+    return "score" if role is None and direction_of(name) is not None else role
+
+
+def listed(names: Any) -> list[Hashable]:
+    """An option that takes one column or several."""
+    if names is None:
+        return []
+    return list(names) if pd.api.types.is_list_like(names) else [names]
 
 
 def find_column(names: Sequence[Hashable], wanted: Hashable) -> int | None:
     """The position of a column that the user has named. Its exact spelling wins over others."""
-    key = plain(wanted)
-    found = [i for i, name in enumerate(names) if plain(name) == key]
-    if len(found) > 1:
-        found = [i for i in found if names[i] == wanted] or found
-    return _only(names, found, wanted)
+    spelling = plain(wanted)
+    alike = [i for i, name in enumerate(names) if plain(name) == spelling]
+    exact = [i for i in alike if names[i] == wanted]
+    return _only(names, exact or alike, wanted)
 
 
-def _only(names: Sequence[Hashable], found: list[int], wanted: Hashable) -> int | None:
-    if len(found) > 1:
+def _only(names: Sequence[Hashable], positions: list[int], wanted: Hashable) -> int | None:
+    if len(positions) > 1:
         raise ResultsError(
-            f"{len(found)} columns could be {shown(wanted)}: {listing(names[i] for i in found)}. "
-            "Rename or drop all but one."
+            f"{len(positions)} columns could be {shown(wanted)}: "
+            f"{listing(names[i] for i in positions)}. Rename or drop all but one."
         )
-    return found[0] if found else None
+    return positions[0] if positions else None
 
 
 def no_such_column(names: Sequence[Hashable], wanted: Hashable, keyword: str) -> ResultsError:
     return ResultsError(
-        f"There is no column {shown(wanted)}, which {keyword}= names.{suggestion(wanted, names)} "
-        f"The columns are {listing(names, 12)}."
+        f"There is no column {shown(wanted)}, which ",
+        Keyword(keyword),
+        f" names.{suggestion(wanted, names)} The columns are {listing(names, 12)}.",
     )
 
 
-def check_role_names(named: Mapping[str, Hashable]) -> None:
-    if unknown := [role for role in named if role not in ROLES]:
-        raise TypeError(f"Unknown keyword {listing(unknown)}. Columns are: {', '.join(ROLES)}.")
-
-
-def find_roles(names: Sequence[Hashable], named: Mapping[str, Hashable]) -> dict[str, int]:
-    """The position of the column in each role that has one."""
-    roles: dict[str, int] = {}
-    for role, wanted in named.items():
-        if wanted is None:
-            continue
-        if (position := find_column(names, wanted)) is None:
-            raise no_such_column(names, wanted, role)
-        if position in roles.values():
-            raise ResultsError(f"The column {shown(wanted)} is named for two roles. Give it one.")
-        roles[role] = position
-    spellings = [plain(name) for name in names]
+def named_roles(names: Sequence[Hashable], named: Mapping[str, Any]) -> Roles:
+    """The columns that the user has named, and those that are called by their role."""
+    roles = {
+        role: _positions(names, role, wanted)
+        for role, wanted in named.items()
+        if wanted is not None
+    }
+    # A column may be part of a joined name and have a role of its own, as a cluster's may.
+    alone = [at for role, at in roles.items() if len(at) == 1]
+    for [position] in alone:
+        if alone.count((position,)) > 1:
+            raise ResultsError(
+                f"The column {shown(names[position])} is named for two roles. Give it one."
+            )
+    spellings, taken = [plain(name) for name in names], used_by(roles)
     for role in ROLES:
-        if role in spellings and role not in named:
-            position = _only(names, [i for i, name in enumerate(spellings) if name == role], role)
-            if position is not None and position not in roles.values():
-                roles[role] = position
-    return {role: roles[role] for role in ROLES if role in roles}
+        if role in spellings and role not in named and role not in IF_NEEDED:
+            own = _only(names, [i for i, name in enumerate(spellings) if name == role], role)
+            if own is not None and own not in taken:
+                roles[role] = (own,)
+    return roles
 
 
-def with_standard_names(frame: pd.DataFrame, roles: Mapping[str, int]) -> pd.DataFrame:
-    """The role columns under their standard names, then the others, on a fresh index."""
-    names = frame.columns.tolist()
-    others = [i for i in range(len(names)) if i not in roles.values()]
-    renamed = frame.iloc[:, [*roles.values(), *others]].reset_index(drop=True)
-    # A column that was passed over must not take up its role again under the standard names.
-    kept = [f"{names[i]}_unused" if plain(names[i]) in ROLES else names[i] for i in others]
-    renamed.columns = pd.Index([*roles, *kept])
+def used_by(roles: Roles) -> set[int]:
+    return {position for positions in roles.values() for position in positions}
 
-    score = str(names[roles["score"]]).strip()
-    if plain(score) != "score":
-        metric = metric_after_renaming(score, renamed.pop("metric") if "metric" in roles else None)
-        renamed.insert(list(roles).index("score") + 1, "metric", metric)
-    return renamed
+
+def _positions(names: Sequence[Hashable], role: str, wanted: Any) -> tuple[int, ...]:
+    one = isinstance(wanted, tuple) and wanted in names  # a column of a MultiIndex
+    positions = []
+    for name in [wanted] if one else listed(wanted):
+        if (position := find_column(names, name)) is None:
+            raise no_such_column(names, name, role)
+        positions.append(position)
+    several = role in (*JOINABLE, "score")
+    if not positions or (len(positions) > 1 and not several):
+        raise ResultsError(
+            Keyword(role),
+            f" takes one column{' or more' if several else ''}, but it names {len(positions)}.",
+        )
+    return tuple(dict.fromkeys(positions))

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from numbers import Real
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ import pandas as pd
 
 from sigtest.errors import ResultsError
 from sigtest.phrases import shown
-from sigtest.stats.arrays import Ints
+from sigtest.stats.arrays import Bools, Ints
 
 _FEW = 500  # labels that sort faster than Arrow can be called
 
@@ -35,31 +35,69 @@ class Labels(NamedTuple):
         index: pd.Index[Any] = pd.Index(labels, dtype=labels.dtype, tupleize_cols=False, copy=False)
         return index
 
+    def take(self, rows: Ints) -> "Labels":
+        return self._replace(codes=self.codes[rows])
+
 
 def encode(column: "pd.Series[Any]") -> Labels:
     """Labels go in category order, else sorted. Text that is only spaces counts as empty."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind == "i" and len(column):
+        numbers = column.to_numpy()
+        if numbers.min() >= 0 and (top := int(numbers.max())) < 2 * len(numbers):
+            return _counted(numbers, top + 1)
+    codes, distinct = _factorized(column)
+    order, lookalikes = _order(distinct), []
+    same = np.arange(len(distinct))
+    if distinct.dtype.kind in "OU":
+        labels = np.asarray(distinct, dtype=object).tolist()
+        spellings = _spellings(labels)
+        if len(set(spellings)) < len(spellings) or "" in spellings:
+            same = _same_text(labels)
+            order = np.array([i for i in order if same[i] == i and str(labels[i]).strip()], np.intp)
+            alike = defaultdict(list)
+            for code, i in enumerate(order):
+                alike[spellings[i]].append(code)
+            lookalikes = [group for group in alike.values() if len(group) > 1]
+    places = np.full(len(distinct), -1, dtype=np.int32)
+    places[order] = np.arange(len(order))
+    return Labels(np.append(places[same], np.int32(-1)).take(codes), distinct, order, lookalikes)
+
+
+def _counted(numbers: Ints, space: int) -> Labels:
+    """Small whole numbers, such as folds, need neither hashing nor sorting."""
+    seen = np.zeros(space, dtype=bool)
+    seen[numbers] = True
+    distinct = np.flatnonzero(seen).astype(numbers.dtype)
+    codes = (np.cumsum(seen, dtype=np.int32) - 1).take(numbers)
+    return Labels(codes, distinct, np.arange(len(distinct)), [])
+
+
+def _factorized(column: "pd.Series[Any]") -> tuple[Ints, Any]:
+    plain = isinstance(column.dtype, np.dtype) and column.dtype.kind not in "mM"
     try:
-        plain = isinstance(column.dtype, np.dtype) and column.dtype.kind not in "mM"
-        found: Any = pd.factorize(column.to_numpy()) if plain else column.array.factorize()
+        codes, distinct = pd.factorize(column.to_numpy()) if plain else column.array.factorize()
+        if distinct.dtype.kind == "O" and getattr(distinct.dtype, "storage", "python") == "python":
+            "".join(map(str, distinct)).encode()
     except TypeError as error:
         raise ResultsError(
             f"The column {shown(column.name)} holds values that cannot be labels ({error}). "
             "Turn them into text or tuples."
         ) from None
-    codes, distinct = found
-    order, lookalikes = _order(distinct), []
-    if distinct.dtype.kind in "OU":
-        labels = np.asarray(distinct, dtype=object).tolist()
-        spellings = _spellings(labels)
-        if len(set(spellings)) < len(spellings) or "" in spellings:
-            order = np.array([i for i in order if str(labels[i]).strip()], dtype=np.intp)
-            alike = defaultdict(list)
-            for code, i in enumerate(order):
-                alike[spellings[i]].append(code)
-            lookalikes = [same for same in alike.values() if len(same) > 1]
-    places = np.full(len(distinct) + 1, -1, dtype=np.int32)
-    places[order] = np.arange(len(order))
-    return Labels(places.take(codes), distinct, order, lookalikes)
+    except UnicodeEncodeError as error:
+        near = error.object[max(error.start - 12, 0) : error.end]
+        raise ResultsError(
+            f"The column {shown(column.name)} holds bytes that were never decoded, at "
+            f"{shown(near)}. Read the labels with their own encoding, or rename them."
+        ) from None
+    return codes, distinct
+
+
+def _same_text(labels: list[Any]) -> Ints:
+    """For each label, the one that stands for all its Unicode forms: the composed, if any."""
+    forms = [unicodedata.normalize("NFC", v) if isinstance(v, str) else v for v in labels]
+    chosen = {form: i for i, form in enumerate(forms)}
+    chosen |= {form: i for i, form in enumerate(forms) if form == labels[i]}
+    return np.array([chosen[form] for form in forms], dtype=np.intp)
 
 
 def _order(distinct: Any) -> Ints:
@@ -110,3 +148,25 @@ def examples_of(numbers: Ints, count: int) -> Ints:
     rows = np.empty(count, dtype=np.int64)
     rows[numbers] = np.arange(len(numbers))
     return rows
+
+
+def complete(columns: Iterable[Labels], rows: int) -> Bools:
+    """The rows that have a label in each of these columns."""
+    labelled = np.ones(rows, dtype=bool)
+    for column in columns:
+        labelled &= column.codes >= 0
+    return labelled
+
+
+def numbered(columns: Iterable[Labels], rows: int) -> tuple[Ints, int]:
+    """As ``combine``, where an empty label counts as one more."""
+    return combine([(column.codes + 1, column.size + 1) for column in columns], rows)
+
+
+def count_repeats(columns: Collection[Labels], rows: int) -> int:
+    """How many rows have the labels of an earlier row. Those that lack a label do not count."""
+    keys = [(column.codes, column.size) for column in columns]
+    if any(codes.min(initial=0) < 0 for codes, _ in keys):
+        labelled = complete(columns, rows)
+        keys, rows = [(codes[labelled], size) for codes, size in keys], int(labelled.sum())
+    return rows - combine(keys, rows)[1] if rows else 0

@@ -1,96 +1,163 @@
 """Give each row its place: its part and its key."""
 
-from collections.abc import Hashable
-from typing import Any, TypeAlias
+from collections.abc import Hashable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sigtest.data import collisions
-from sigtest.data.columns import find_column, no_such_column, plain
-from sigtest.data.labels import Labels, combine, encode
-from sigtest.data.results import Results, column_at
+from sigtest.data.columns import KEYS, find_column, listed, no_such_column, plain
+from sigtest.data.labels import Labels, count_repeats
+from sigtest.data.long import Long
+from sigtest.data.remedies import repeated_keys
 from sigtest.data.rows import Rows
-from sigtest.data.schema import empty_labels
-from sigtest.errors import ResultsError
+from sigtest.data.schema import refuse_empty_labels
+from sigtest.errors import Keyword, ResultsError
+from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Ints
 
-Splits: TypeAlias = tuple[tuple[Hashable, int], ...]
+
+class Split(NamedTuple):
+    """A column that splits the analysis into parts."""
+
+    name: Hashable
+    source: str | int  # a role, or the position of a column that has none
 
 
-def splits_of(results: Results, by: Any) -> Splits:
+def splits_of(long: Long, named: Mapping[str, Any], by: Any) -> tuple[Split, ...]:
     """The metric, then the ``by`` columns. A role's name stands for its column."""
-    names, roles = results.names, results.roles
-    splits: dict[int, Hashable] = {roles["metric"]: "metric"} if "metric" in roles else {}
-    for name in [] if by is None else by if pd.api.types.is_list_like(by) else [by]:
-        position = find_column(names, name)
-        position = roles.get(plain(name)) if position is None else position
-        if position is None:
-            raise no_such_column(names, name, "by")
-        if position in (roles["algorithm"], roles["score"]):
+    splits: dict[str | int, Hashable] = {}
+    for name in listed(by):
+        source = _source(long, name)
+        if source in ("algorithm", "score"):
             raise ResultsError(
-                f'by="{name}" would leave nothing to compare within a part. Split by the '
-                "dataset, or by a column that describes the experiment."
+                Keyword("by", name),
+                " would leave nothing to compare within a part. Split by the dataset, or by a "
+                "column that describes the experiment.",
             )
-        if position not in splits and name in splits.values():
-            raise ResultsError(
-                f'by="{name}" has the name of a column of the result. Rename that column.'
-            )
-        splits.setdefault(position, name)
-    return tuple((name, position) for position, name in splits.items())
+        splits.setdefault(source, name)
+    # A column that is the metric only by its other name keeps that name when it is asked for.
+    asked = "metric" not in named and plain(splits.get("metric", "metric")) != "metric"
+    if "metric" in long.labels and not asked:
+        splits = {"metric": None, **splits} | {"metric": "metric"}
+    if len(set(splits.values())) < len(splits):
+        raise ResultsError(
+            Keyword("by", "metric"), " has the name of a column of the result. Rename that column."
+        )
+    return tuple(Split(name, source) for source, name in splits.items())
 
 
-def place(results: Results, splits: Splits) -> Rows:
-    labels, rows = _placed(results, _with_splits(results, splits))
-    origin = np.arange(len(results.scores))[rows]
-    if not len(origin):
-        raise ResultsError("Every run failed or lacks its labels, so there is nothing to compare.")
-    collisions.refuse_lookalikes(results, labels, results.scores[rows])
-    cells, count = combine([(at.codes, at.size) for at in labels.values()], len(origin))
-    if count < len(origin):
-        raise collisions.duplicate_keys(results, list(labels), cells, rows)
-    keys = {role: i for role, i in results.roles.items() if i in labels and role != "metric"}
-    splitting = {position for _, position in splits}
-    return Rows(
-        parts={name: labels[position] for name, position in splits},
-        keys={role: labels[position] for role, position in keys.items()},
-        splitting=frozenset(role for role, position in keys.items() if position in splitting),
-        scores=results.scores[rows],
-        sizes={role: values[rows] for role, values in results.sizes.items()},
-        origin=origin,
+def _source(long: Long, name: Hashable) -> str | int:
+    position, role = find_column(long.table.names, name), plain(name)
+    if role in {*long.labels, "score"} and position in (None, *long.roles.get(role, ())):
+        return role
+    if position is None:
+        raise no_such_column(long.table.names, name, "by")
+    if position in long.roles["score"]:
+        return "score"
+    return next(
+        (role for role, at in long.roles.items() if at == (position,) and role in long.labels),
+        position,
     )
 
 
-def _with_splits(results: Results, splits: Splits) -> dict[int, Labels]:
-    labels = dict(results.labels)
-    for name, position in splits:
-        if position not in labels:
-            labels[position] = encode(column_at(results.frame, results.names, position))
-            empty = (labels[position].codes < 0) & ~np.isnan(results.scores)
-            if empty.any():
-                raise ResultsError(empty_labels(name, results.frame.index[empty]))
-    return labels
+def place(long: Long, named: Mapping[str, Any], splits: tuple[Split, ...], *, sound: bool) -> Rows:
+    """``sound``: the schema has found that no keys collide, even without the splits."""
+    labels: dict[Any, Labels] = dict(long.labels)
+    for name, source in splits:
+        if isinstance(source, int):
+            labels[source] = long.table.labels(source).take(long.origin)
+            refuse_empty_labels(long, name, labels[source].codes < 0)
+    idle = _idle_roles(long, named, labels, splits)
+    if not sound:
+        _refuse_collisions(long, labels, splits)
+    scores = long.numbers["score"]
+    if typed_twice := collisions.mistyped(labels, ~np.isnan(scores)):
+        source, (first, second) = typed_twice
+        name = long.table.names[source] if isinstance(source, int) else long.name_of(str(source))
+        raise ResultsError(
+            f"{shown(first)} and {shown(second)} in the column {shown(name)} fill each other's "
+            "gaps, so they look like one name typed two ways. Spell them alike, or give them "
+            "clearly different names."
+        )
+    labels, rows = _placed(labels)
+    if not len(scores[rows]):
+        raise ResultsError("Every run failed or lacks its labels, so there is nothing to compare.")
+    keys = {role: labels[role] for role in long.labels if role not in ("metric", *idle)}
+    return Rows(
+        parts={name: labels[source] for name, source in splits},
+        keys=keys,
+        splitting=frozenset(keys.keys() & {source for _, source in splits}),
+        scores=scores[rows],
+        sizes={role: values[rows] for role, values in long.numbers.items() if role != "score"},
+        origin=long.origin[rows],
+    )
 
 
-def _placed(results: Results, labels: dict[int, Labels]) -> tuple[dict[int, Labels], Ints | slice]:
+def _idle_roles(
+    long: Long, named: Mapping[str, Any], labels: Mapping[Any, Labels], splits: tuple[Split, ...]
+) -> set[str]:
+    """Runs and items that were taken only because keys repeated, where the splits mend that."""
+    unasked = {role for role in ("run", "item") if role in labels and role not in named}
+    sources = {source for _, source in splits}
+    if not unasked or not sources - {"metric"} or not labels.keys() & set(KEYS) - unasked:
+        return set()
+    if "item" in unasked:
+        unasked.add("cluster")
+    kept = [at for key, at in labels.items() if key in sources or key not in {*unasked, "cluster"}]
+    return set() if count_repeats(kept, len(long.origin)) else unasked
+
+
+def _refuse_collisions(long: Long, labels: Mapping[Any, Labels], splits: tuple[Split, ...]) -> None:
+    keys = [column for key, column in labels.items() if key != "cluster"]
+    repeats = count_repeats(keys, len(long.origin))
+    parts = [labels[source] for _, source in splits if isinstance(source, int)]
+    if "cluster" in labels and len(rows := collisions.straddling(labels, parts)):
+        raise _item_in_two_clusters(long, rows, renumbered=repeats > 0)
+    if repeats:
+        by = {source: name for name, source in splits if isinstance(source, int)}
+        asked = [name for name, source in splits if source != "metric"]
+        raise repeated_keys(long, by, asked)
+
+
+def _item_in_two_clusters(long: Long, rows: Ints, *, renumbered: bool) -> ResultsError:
+    items, clusters = long.labels["item"], long.labels["cluster"]
+    cause = (
+        f"The item {shown(items.of(items.codes[rows])[0])} is in two clusters, "
+        f"{listing(clusters.of(clusters.codes[rows]))} ({long.table.where(long.origin[rows])}), "
+        "but an item belongs to one."
+    )
+    if not renumbered:
+        return ResultsError(f"{cause} Correct the column {shown(long.name_of('cluster'))}.")
+    both = [long.name_of("cluster"), *(long.table.names[at] for at in long.roles["item"])]
+    remedy = {"item": both, "cluster": both[0]}
+    return collisions.UnsplitError(
+        f"{cause} If each cluster numbers its own items, use ",
+        *(Keyword("item", both), " and ", Keyword("cluster", both[0]), "."),
+        remedies=[remedy],
+    )
+
+
+def _placed(labels: dict[Any, Labels]) -> tuple[dict[Any, Labels], Ints | slice]:
     """The rows that have a place, and their labels. Only a failed run can lack a label.
 
     One that lacks just its metric has failed for every metric of its dataset, or of the frame.
     """
     if all(column.codes.min() >= 0 for column in labels.values()):
         return labels, slice(None)
-    codes = pd.DataFrame({position: column.codes for position, column in labels.items()})
+    codes = pd.DataFrame({key: column.codes for key, column in labels.items()})
     placed = codes[(codes >= 0).all(axis=1)].reset_index()
-    if (metric := results.roles.get("metric")) is not None:
-        others = codes.drop(columns=[metric])
-        failed = others[(others >= 0).all(axis=1) & (codes[metric] < 0)].reset_index()
-        within = {results.roles.get(role) for role in ("algorithm", "repeat", "fold", "metric")}
-        scope = [position for position in labels if position not in within]
-        metrics = placed[[*scope, metric]].drop_duplicates()
+    if "metric" in labels:
+        others = codes.drop(columns="metric")
+        failed = others[(others >= 0).all(axis=1) & (codes["metric"] < 0)].reset_index()
+        scope = [key for key in labels if key == "dataset" or isinstance(key, int)]
+        metrics = placed[[*scope, "metric"]].drop_duplicates()
         known = [failed.merge(metrics, on=scope)] if scope else []
         unknown = failed[~failed["index"].isin(known[0]["index"])] if scope else failed
-        everywhere = unknown.merge(metrics[[metric]].drop_duplicates(), how="cross")
+        everywhere = unknown.merge(metrics[["metric"]].drop_duplicates(), how="cross")
         both = pd.concat([placed, *known, everywhere], ignore_index=True)
-        placed = both[(both.index < len(placed)) | ~both.duplicated(list(labels))]
-    kept = {i: column._replace(codes=placed[i].to_numpy()) for i, column in labels.items()}
+        keys = [key for key in labels if key != "cluster"]
+        placed = both[(both.index < len(placed)) | ~both.duplicated(keys)]
+    kept = {key: column._replace(codes=placed[key].to_numpy()) for key, column in labels.items()}
     return kept, placed["index"].to_numpy()

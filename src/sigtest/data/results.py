@@ -2,112 +2,95 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sigtest.data import schema
-from sigtest.data.columns import (
-    LABELS,
-    find_column,
-    find_roles,
-    no_such_column,
-    with_standard_names,
-)
-from sigtest.data.labels import Labels, encode
-from sigtest.data.measures import deciding_name
+from sigtest.data.columns import KEYS, find_column, no_such_column
+from sigtest.data.long import Long, lengthened, standardised
+from sigtest.data.placing import Split, place, splits_of
+from sigtest.data.remedies import missing_columns
+from sigtest.data.roles import find_roles
 from sigtest.data.rows import Rows
-from sigtest.errors import ResultsError
-from sigtest.phrases import shown
+from sigtest.data.score_names import deciding_names, refuse_pooled_directions
+from sigtest.data.table import Table
+from sigtest.errors import Keyword, ResultsError
+from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Floats
-from sigtest.stats.noise import precision_of
 
 
 @dataclass(frozen=True)
 class Results:
-    frame: pd.DataFrame
-    names: list[Hashable]
-    roles: dict[str, int]  # each role's column, by position
-    labels: dict[int, Labels]  # by position too
-    scores: Floats
-    precision: float
-    sizes: dict[str, Floats]
-    _rows: dict[Any, Rows] = field(default_factory=dict)
+    _long: Long
+    _named: Mapping[str, Any]
+    _sound: bool  # no keys collide, whatever ``by`` may be
+    _rows: dict[tuple[Split, ...], Rows] = field(default_factory=dict)
 
-    def rows(self, by: Any = None) -> Rows:
-        """The rows, split by the metric and then by these columns."""
-        from sigtest.data.placing import place, splits_of
-
-        splits = splits_of(self, by)
-        if splits not in self._rows:
-            self._rows[splits] = place(self, splits)
-        return self._rows[splits]
-
-    def numbers(self, name: Hashable, keyword: str) -> Floats:
-        """A numeric column of the frame, which the option ``keyword`` has named."""
-        if (position := find_column(self.names, name)) is None:
-            raise no_such_column(self.names, name, keyword)
-        return _numeric(column_at(self.frame, self.names, position)).to_numpy(np.float64)
-
-    def measures(self, parts: "Mapping[Hashable, pd.Index[Any]]", count: int) -> list[Hashable]:
-        """The name that says which way each part's scores point."""
-        metrics = parts["metric"].tolist() if "metric" in parts else [None] * count
-        return [deciding_name(self.score_name, metric) for metric in metrics]
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self._long.table.frame
 
     @property
     def score_name(self) -> Hashable:
-        return self.names[self.roles["score"]]
+        return self._long.score_name
+
+    @cached_property
+    def precision(self) -> float:
+        return max(map(self._long.table.precision, self._long.roles["score"]))
+
+    def rows(self, by: Any = None) -> Rows:
+        """The rows, split by the metric and then by these columns."""
+        splits = splits_of(self._long, self._named, by)
+        if splits not in self._rows:
+            rows = place(self._long, self._named, splits, sound=self._sound)
+            refuse_pooled_directions(self._long, rows)
+            self._rows[splits] = rows
+        return self._rows[splits]
+
+    def measures(self, parts: "Mapping[Hashable, pd.Index[Any]]", count: int) -> list[Hashable]:
+        """The name that says which way each part's scores point."""
+        return deciding_names(self._long, parts, count)
+
+    def numbers(self, name: Hashable, keyword: str) -> Floats:
+        """A numeric column of the frame, which the option ``keyword`` has named."""
+        table = self._long.table
+        if (at := find_column(table.names, name)) is None:
+            raise no_such_column(table.names, name, keyword)
+        numbers = table.numbers(at)
+        cells = table.numeric(at)
+        if len(rows := np.flatnonzero(np.isnan(numbers) & pd.notna(cells))):
+            raise ResultsError(
+                Keyword(keyword),
+                f" needs numbers, but the column {shown(name)} holds "
+                f"{listing(dict.fromkeys(map(str, cells[rows])))} ({table.where(rows)}).",
+            )
+        return numbers
 
     def standardised(self) -> pd.DataFrame:
         """A copy of the frame with the standard column names and numeric scores."""
-        frame = with_standard_names(self.frame, self.roles)
-        # Scores that are floats keep their type, which tells how precise they are.
-        return frame if frame["score"].dtype.kind == "f" else frame.assign(score=self.scores)
+        return standardised(self._long, self._named)
 
 
 def check_results(frame: pd.DataFrame, named: Mapping[str, Any]) -> Results:
     """Find the role columns and validate them. The frame is only read."""
-    names: list[Hashable] = list(frame.columns.tolist())
-    roles = find_roles(names, named)
-    columns = {role: column_at(frame, names, position) for role, position in roles.items()}
-    labels = {roles[role]: encode(column) for role, column in columns.items() if role in LABELS}
-    gappy = {at: found.codes < 0 for at, found in labels.items() if found.codes.min(initial=0) < 0}
-    prepared = {role: c if role in LABELS else _numeric(c) for role, c in columns.items()}
-    prepared |= {role: columns[role].mask(gappy[at]) for role, at in roles.items() if at in gappy}
-    named = {role: names[position] for role, position in roles.items()}
-    numbers = schema.check(prepared, frame, named, labelled=not gappy)
-    scores = numbers.pop("score")
-    return Results(frame, names, roles, labels, scores, _precision(columns["score"]), numbers)
-
-
-def _precision(column: "pd.Series[Any]") -> float:
-    stored: Any = column.array.dtype
-    if isinstance(stored, pd.CategoricalDtype):
-        stored = stored.categories.dtype
-    stored = getattr(stored, "numpy_dtype", getattr(stored, "subtype", stored))
-    return precision_of(stored if isinstance(stored, np.dtype) else float)
-
-
-def column_at(frame: pd.DataFrame, names: list[Hashable], position: int) -> "pd.Series[Any]":
-    name = names[position]
-    alone = isinstance(name, str) and names.count(name) == 1
-    column: pd.Series[Any] = frame[name] if alone else frame.iloc[:, position]
-    return column
-
-
-def _numeric(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """Doubles, or objects for pandera to coerce. Every kind of empty cell is NaN."""
-    kind = column.dtype.kind
-    if kind in "mMc":
+    table = Table(frame)
+    if table.names and not len(table):
         raise ResultsError(
-            f"The column {shown(column.name)} holds {column.dtype} values. Turn them into plain "
-            "numbers first, such as seconds."
+            "The results are empty: they have no rows. Check any filter that made them."
         )
-    if column.dtype == np.float64:
-        return column
-    if kind in "fiub":
-        return pd.Series(column.to_numpy(np.float64, na_value=np.nan), copy=False)
-    cells = column.to_numpy(dtype=object, copy=True)
-    cells[column.isna().to_numpy() | (column.astype(str).str.strip() == "").to_numpy()] = np.nan
-    return pd.Series(cells, dtype=object)
+    roles = find_roles(table, named)
+    if "cluster" in roles and "item" not in roles:
+        raise ResultsError(
+            Keyword("cluster"),
+            " groups items, but the results have none. Name the column of questions or examples "
+            "with ",
+            Keyword("item"),
+            ". To group datasets, average them first.",
+        )
+    if not roles.keys() >= {"algorithm", "score"} or roles.keys().isdisjoint(KEYS):
+        raise missing_columns(table, named, roles)
+    long, sound = schema.validate(lengthened(table, roles))
+    return Results(long, dict(named), sound)

@@ -1,20 +1,22 @@
 """The pandera schema of a results frame, and its failures put into words."""
 
 import warnings
-from collections.abc import Collection, Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pandera.pandas as pa
 from pandera.config import ValidationDepth, config_context
-from pandera.errors import SchemaError, SchemaErrors
+from pandera.errors import SchemaErrors
 
+from sigtest.data.collisions import mistyped, straddling
 from sigtest.data.columns import KEYS, LABELS, SIZES
+from sigtest.data.labels import Labels, complete, count_repeats, encode
+from sigtest.data.long import Long
 from sigtest.errors import ResultsError
 from sigtest.phrases import counted, listing, shown
-from sigtest.stats.arrays import Floats
+from sigtest.stats.arrays import Bools
 
 # A check answers with one truth value where all is well, as pandera is slow to digest a column.
 
@@ -29,12 +31,21 @@ def _positive(sizes: "pd.Series[float]") -> Any:
     return not wrong.any() or pd.Series(~wrong, index=sizes.index)
 
 
-def _keyed_and_labelled(frame: pd.DataFrame) -> Any:
-    names = frame.columns.tolist()
-    if not len(frame) or _lacking(names):
+def _keyed(frame: pd.DataFrame) -> bool:
+    """One check for all that needs the labels as codes, so that they are coded once."""
+    names = set(frame.columns.tolist())
+    if not len(frame) or not names >= {"algorithm", "score"} or names.isdisjoint(KEYS):
         return False
-    gappy = [role for role in LABELS if role in names and np.any(frame[role].array.isna())]
-    return not gappy or frame[gappy].notna().all(axis=1) | frame["score"].isna()
+    roles = [role for role in LABELS if role in names and (role != "cluster" or "item" in names)]
+    labels = {role: encode(frame[role]) for role in roles}
+    keys = {role: column for role, column in labels.items() if role != "cluster"}
+    scored = pd.notna(frame["score"].to_numpy())
+    return not (
+        (scored & ~complete(labels.values(), len(frame))).any()
+        or count_repeats(keys.values(), len(frame))
+        or mistyped(labels, scored)
+        or ("cluster" in labels and len(straddling(labels, [])))
+    )
 
 
 def _numbers(check: Any, name: str, *, required: bool) -> pa.Column:
@@ -42,120 +53,82 @@ def _numbers(check: Any, name: str, *, required: bool) -> pa.Column:
     return pa.Column(np.float64, checks, nullable=True, coerce=True, required=required)
 
 
+_KEYED = (
+    "there must be rows, and a dataset, repeat, fold, run or item column; every score needs its "
+    "labels, no two rows may share them all, no name may be typed in two ways, and no item may be "
+    "in two clusters. frame.sigtest.validate() names the rows at fault"
+)
+
 RESULTS_SCHEMA = pa.DataFrameSchema(
     {role: pa.Column(nullable=True, required=role == "algorithm") for role in LABELS}
     | {"score": _numbers(_finite, "finite", required=True)}
     | {role: _numbers(_positive, "positive", required=False) for role in SIZES},
-    checks=pa.Check(
-        _keyed_and_labelled,
-        name="keyed_and_labelled",
-        description="There are rows, a dataset or fold column, and labels for every score.",
-        ignore_na=False,
-    ),
+    checks=pa.Check(_keyed, name="keyed", error=_KEYED, ignore_na=False),
     name="results",
     description="One row a run. An empty score is a failed run.",
 )
 
 
-_ALONE = {
-    role: pa.SeriesSchema(column.dtype, column.checks, nullable=column.nullable)
-    for role, column in RESULTS_SCHEMA.columns.items()
-    if role not in LABELS
-}
+def validate(long: Long) -> tuple[Long, bool]:
+    """The rows with their numbers as doubles, and whether their keys are sound as they stand.
 
-
-def check(
-    columns: Mapping[str, "pd.Series[Any]"],
-    original: pd.DataFrame,
-    names: Mapping[str, Hashable],
-    *,
-    labelled: bool,
-) -> dict[str, Floats]:
-    """Validate the role columns, and return the scores and any sizes as doubles.
-
-    ``labelled``: the labels' codes show that none is empty.
+    Keys that are not may yet be so within each part of a ``by``.
     """
-    numbers = {role: column for role, column in columns.items() if role in _ALONE}
+    # The schema is given the labels' codes, as coding text is the slowest step of a call.
+    codes = {role: _nullable(labels) for role, labels in long.labels.items()}
+    frame = pd.DataFrame(codes | long.numbers, copy=False)
     # Otherwise an environment variable could switch off both checks and coercion in silence.
     with config_context(validation_enabled=True, validation_depth=ValidationDepth.SCHEMA_AND_DATA):
-        # The whole schema takes longer than testing an everyday table. Where only the numbers
-        # could fail, their own columns of it go first, and it runs only if they do fail.
-        if labelled and len(original) and not _lacking(names):
-            with suppress(SchemaError):
-                return {
-                    role: _ALONE[role].validate(column.copy(deep=False), inplace=True).to_numpy()
-                    for role, column in numbers.items()
-                }
-        # pandera cannot report on a duplicated index.
-        roles = pd.DataFrame(
-            {role: column.reset_index(drop=True) for role, column in columns.items()}
-        )
         try:
             # Older pandera trips a pandas deprecation while it collects the failures.
             with warnings.catch_warnings(action="ignore", category=FutureWarning):
-                checked = RESULTS_SCHEMA.validate(roles, lazy=True, inplace=True)
+                frame, sound = RESULTS_SCHEMA.validate(frame, lazy=True, inplace=True), True
         except SchemaErrors as errors:
-            raise ResultsError(_explain(errors.failure_cases, roles, original, names)) from None
-    return {role: checked[role].to_numpy() for role in numbers}
+            _refuse_numbers(long, errors.failure_cases)
+            sound = False
+    long = long._replace(numbers={r: frame[r].to_numpy(np.float64) for r in long.numbers})
+    if not sound:
+        for role, labels in long.labels.items():
+            refuse_empty_labels(long, long.name_of(role), labels.codes < 0)
+    return long, sound
 
 
-def _lacking(found: Collection[str]) -> list[str]:
-    required = [role for role in ("algorithm", "score") if role not in found]
-    return required or ([] if any(key in found for key in KEYS) else ["dataset", "fold"])
+def _nullable(labels: Labels) -> Any:
+    codes = labels.codes
+    return codes if codes.min() >= 0 else np.where(codes < 0, np.nan, codes)
 
 
-def missing_columns(found: Mapping[str, Any], names: list[Any], wide_remedy: str) -> str | None:
-    """Say which required columns are lacking, if any."""
-    if not (lacking := _lacking(found)):
-        return None
-    remedy = ", ".join(f'{role}="…"' for role in lacking)
-    wide = lacking == ["algorithm", "score"]
-    hint = f" If each algorithm has its own column, use {wide_remedy}." if wide else ""
-    problem = "no " + " or ".join(map(repr, lacking))
-    return (
-        f"The results have {problem} column. Their columns are {listing(names, 12) or 'none'}. "
-        f"Say which to use with {remedy}.{hint}"
-    )
+def refuse_empty_labels(long: Long, name: Hashable, empty: Bools) -> None:
+    if len(rows := np.unique(long.origin[empty & ~np.isnan(long.numbers["score"])])):
+        raise ResultsError(
+            f"The column {shown(name)} is empty on {counted(len(rows), 'row')} with a score "
+            f"({long.table.where(rows)}). Fill in the label, or drop the row."
+        )
 
 
-def empty_labels(name: Hashable, rows: "pd.Index[Any]") -> str:
-    return (
-        f"The column {shown(name)} is empty on {counted(len(rows), 'row')} with a score "
-        f"(index {listing(rows)}). Fill in the label, or drop the row."
-    )
-
-
-def _explain(
-    failures: Any, roles: pd.DataFrame, original: pd.DataFrame, names: Mapping[str, Hashable]
-) -> str:
-    if lacking := missing_columns(
-        names,
-        original.columns.tolist(),
-        "sigtest.from_wide(frame), naming the index 'fold' if the rows are folds",
-    ):
-        indexed = any(name is not None for name in original.index.names)
-        return lacking + (" If labels are in the index, call reset_index()." if indexed else "")
-    if not len(roles):
-        return "The results are empty: they have no rows. Check any filter that made them."
-    failures = failures.dropna(subset="index")
+def _refuse_numbers(long: Long, failures: pd.DataFrame) -> None:
+    failures = failures[failures["column"].isin(list(long.numbers))]
+    placed = failures.dropna(subset="index")
     problems = {
         "coerce_dtype": "not a number",
         "finite": "infinite",
         "positive": "not a positive size",
     }
-    for name, problem in problems.items():
-        found = failures[failures["check"].astype(str).str.startswith(name)]
-        if len(found):
-            role = found["column"].iloc[0]
-            found = found[found["column"] == role]
-            rows = original.index[found["index"].astype(int)]
-            remedy = "Correct it, or leave it empty" + (" for a failed run." * (role == "score"))
-            return (
-                f"The column {shown(names[role])} is {problem} on {counted(len(found), 'row')}: "
-                f"{listing(dict.fromkeys(map(str, found['failure_case'])))} "
-                f"(index {listing(rows)}). {remedy.removesuffix('.')}."
+    for check, problem in problems.items():
+        if len(failed := placed[placed["check"].astype(str).str.startswith(check)]):
+            role = failed["column"].iloc[0]
+            failed = failed[failed["column"] == role].astype({"index": int}).sort_values("index")
+            # Where several columns hold scores, the first at fault.
+            rows = failed["index"].to_numpy()
+            failed = failed[rows // len(long.table) == rows[0] // len(long.table)]
+            purpose = " for a failed run" if role == "score" else ""
+            raise ResultsError(
+                f"The column {shown(long.name_of(role, rows[0]))} is {problem} on "
+                f"{counted(len(failed), 'row')}: "
+                f"{listing(dict.fromkeys(map(str, failed['failure_case'])))} "
+                f"({long.table.where(long.origin[failed['index']])}). "
+                f"Correct it, or leave it empty{purpose}."
             )
-    for role in LABELS:
-        if role in roles and (empty := roles[role].isna() & roles["score"].notna()).any():
-            return empty_labels(names[role], original.index[empty.to_numpy()])
-    return f"The column {shown(names['score'])} and any sizes must hold plain numbers."
+    if len(failures):
+        name = long.name_of(failures["column"].iloc[0])
+        raise ResultsError(f"The column {shown(name)} must hold plain numbers.")

@@ -1,0 +1,100 @@
+"""Which column plays which role.
+
+A column with another name takes a role only where the frame needs one and just that column fits.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from sigtest.data.columns import KEYS, ROLES, Roles, named_roles, plain, role_of, used_by
+from sigtest.data.labels import Labels, count_repeats, numbered
+from sigtest.data.long import labels_in
+from sigtest.data.measures import measure_of
+from sigtest.data.table import Table
+
+# A split may be "train" or "test", and resamples need not be folds: their labels must say so.
+_FOLD_LABELS = {"split": r"(?i)(split|fold)?\W?_?\d+|.*fold.*", "resample": r"(?i).*fold.*"}
+
+
+def find_roles(table: Table, named: Mapping[str, Any]) -> Roles:
+    """The roles that have columns. A required one may still be lacking."""
+    roles = named_roles(table.names, named)
+    taken = used_by(roles)
+    spare: dict[str | None, list[int]] = {}
+    for at, name in enumerate(table.names):
+        if at not in taken and (role := role_of(name)) not in roles and role not in named:
+            spare.setdefault(role, []).append(at)
+
+    if len(algorithms := _algorithms(table, spare.get("algorithm", []))) == 1:
+        roles["algorithm"] = algorithms
+    if "algorithm" in roles:
+        roles |= _needed_keys(table, roles, spare)
+    if scores := _scores(table, spare.get("score", []), by_metric="metric" in roles):
+        roles["score"] = scores
+    clusters = [at for at in spare.get("cluster", []) if plain(table.names[at]) == "cluster"]
+    if "item" in roles and len(clusters) == 1:
+        roles["cluster"] = tuple(clusters)
+    return {role: roles[role] for role in ROLES if role in roles}
+
+
+def key_columns(table: Table, roles: Roles) -> list[Labels]:
+    """The labels that together tell one row from another."""
+    keyed = [role for role in ("algorithm", *KEYS, "metric") if role in roles]
+    return [labels_in(table, roles[role]) for role in keyed]
+
+
+def _algorithms(table: Table, columns: list[int]) -> tuple[int, ...]:
+    labelled = [at for at in columns if table.holds_labels(at)]
+    return tuple([at for at in labelled if table.labels(at).size > 1] or labelled)
+
+
+def _scores(table: Table, columns: list[int], *, by_metric: bool) -> tuple[int, ...]:
+    """One plain value, or the known measures. Times and sizes count only where they are alone."""
+    measures = {at: measure_of(str(table.names[at])) for at in columns if table.holds_numbers(at)}
+    values = tuple(at for at, measure in measures.items() if measure is None)
+    qualities = tuple(at for at, measure in measures.items() if measure and not measure.secondary)
+    if not values:
+        return qualities or tuple(measures)
+    return values if len(values) == 1 and (by_metric or not qualities) else ()
+
+
+def _needed_keys(table: Table, roles: Roles, spare: Mapping[str | None, list[int]]) -> Roles:
+    """Keys are added until none repeats. Runs come last, so that they never pool other things."""
+    order = ["metric", "dataset", "fold", "item", "repeat", "run"]
+    if any(plain(table.names[at]) == "item" for at in spare.get("item", [])):
+        order.insert(1, order.pop(order.index("item")))
+    added: Roles = {}
+    for role in filter(spare.__contains__, order):
+        keys = key_columns(table, roles | added)
+        if not count_repeats(keys, len(table)):
+            break
+        cells = numbered(keys, len(table))[1]
+        fitting = [
+            at
+            for at in spare[role]
+            if _fits(table, at, role, roles | added)
+            and numbered([*keys, table.labels(at)], len(table))[1] > cells
+        ]
+        fitting = [at for at in fitting if plain(table.names[at]) == role] or fitting
+        if len(fitting) > 1 and not (role == "item" and _alike(table, fitting)):
+            break
+        if fitting:
+            added[role] = (fitting[0],)
+    return added
+
+
+def _fits(table: Table, at: int, role: str, roles: Roles) -> bool:
+    if not table.holds_labels(at):
+        return False
+    labels = table.labels(at)
+    if role == "fold" and (pattern := _FOLD_LABELS.get(plain(table.names[at]))):
+        return all(re.fullmatch(pattern, str(label)) for label in labels.of(slice(None)))
+    # The folds of one run share its label, so there a label for each row names no runs.
+    return not (role == "run" and "fold" in roles and labels.size == len(table))
+
+
+def _alike(table: Table, columns: list[int]) -> bool:
+    """Whether the columns say the same thing, as a question and its number do."""
+    labels = [table.labels(at) for at in columns]
+    return {column.size for column in labels} == {numbered(labels, len(table))[1]}
