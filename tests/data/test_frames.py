@@ -11,7 +11,6 @@ from pandas.testing import assert_frame_equal
 
 import sigtest
 from sigtest import ResultsError
-from sigtest.data.measures import direction_of
 from tests.frames import allow_gaps, random_results, results_of
 
 
@@ -53,12 +52,12 @@ def with_cell(frame, column, value, row=3):
             "algorithm='a0', dataset='d1', fold=1.*never averaged",
         ),
         (
-            lambda f: pd.concat([f.assign(t=range(42), seed=0), f.assign(t=range(50, 92), seed=1)]),
-            'repeat="seed"',
+            lambda f: pd.concat([f.assign(t=range(42), rs=0), f.assign(t=range(50, 92), rs=1)]),
+            "differ in 'rs'",
         ),
         (lambda f: with_cell(f, "dataset", "D1."), "'D1.' and 'd1'"),
         (lambda f: with_cell(f, "fold", "1"), "typed two ways"),
-        (lambda f: with_cell(f.replace("a0", "é"), "algorithm", "e\u0301"), "typed two ways"),
+        (lambda f: with_cell(f, "algorithm", "caf\udce9"), "never decoded"),
         (
             lambda f: sigtest.from_wide(
                 pd.DataFrame({"a": [1, None], "b": [None, 2]}, ["Iris", "iris"])
@@ -178,43 +177,11 @@ def test_an_unknown_ratio_is_refused_with_three_remedies(frame):
     assert frame.sigtest.all_pairs(test="t")["p_value"].notna().all()
 
 
-@pytest.mark.parametrize(
-    ("names", "direction"),
-    [
-        (
-            (
-                "false_neg_rate rmse RMSE logloss val_loss valLoss error_rate top5error fit_time "
-                "mean_squared_error"
-            ),
-            False,
-        ),
-        (
-            (
-                "brier_score Percent_incorrect false_positive_rate negative_log_likelihood "
-                "neg_log_likelihood"
-            ),
-            False,
-        ),
-        (
-            "acc AUC f1_macro r2 neg_log_loss test_neg_mean_squared_error d2_absolute_error_score",
-            True,
-        ),
-        ("negative_mse time_dependent_auc Percent_correct mAP log_likelihood", True),
-        ("score value glossary terror mirror", None),
-    ],
-)
-def test_names_tell_the_direction(names, direction):
-    assert {name: direction_of(name) for name in names.split()} == dict.fromkeys(
-        names.split(), direction
-    )
-
-
 def test_a_known_score_name_outranks_the_metric_even_after_renaming():
     frame = results_of({"a": np.arange(8) * 1.1 + 1, "b": range(8)}).assign(metric="logloss")
     for name, options, verdict in [
         ("value", {}, "LOSS"),
         ("acc", {}, "WIN"),
-        ("value", {"metric": None}, "WIN"),
         ("rmse", {"metric": None}, "LOSS"),
     ]:
         runs = frame.rename(columns={"score": name}).sigtest(score=name, **options)

@@ -1,6 +1,6 @@
 """Labels that collide: repeated keys, one name typed in two ways, an item in two clusters."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -27,7 +27,7 @@ def repeated(keys: Sequence[Labels], rows: int) -> tuple[Ints, Ints]:
     return shared, shared[cells[shared] == cells[shared[:1]]]
 
 
-def mistyped(labels: Mapping[Any, Labels], scored: Bools) -> tuple[Hashable, list[Any]] | None:
+def mistyped(labels: Mapping[Any, Labels], scored: Bools) -> tuple[Any, list[Any]] | None:
     """A column, and two of its labels that look alike and fill each other's gaps."""
     for name, column in labels.items():
         if not column.lookalikes:

@@ -35,7 +35,7 @@ class Labels(NamedTuple):
         index: pd.Index[Any] = pd.Index(labels, dtype=labels.dtype, tupleize_cols=False, copy=False)
         return index
 
-    def take(self, rows: Ints) -> "Labels":
+    def take(self, rows: Ints | Bools) -> "Labels":
         return self._replace(codes=self.codes[rows])
 
 
@@ -47,7 +47,7 @@ def encode(column: "pd.Series[Any]") -> Labels:
             return _counted(numbers, top + 1)
     codes, distinct = _factorized(column)
     order, lookalikes = _order(distinct), []
-    same = np.arange(len(distinct))
+    same: Ints = np.arange(len(distinct))
     if distinct.dtype.kind in "OU":
         labels = np.asarray(distinct, dtype=object).tolist()
         spellings = _spellings(labels)

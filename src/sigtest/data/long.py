@@ -128,10 +128,10 @@ def standardised(long: Long, named: Mapping[str, Any]) -> pd.DataFrame:
 
     columns: dict[str, Any] = dict(long.numbers)
     for role, column in labels.items():
-        at, *joined = roles.get(role, [None])
-        as_given = at is not None and not joined and column is table.labels(at)
-        unchanged = as_given and column.size == len(column.distinct)
-        columns[role] = frame.iloc[:, at] if unchanged else _values(column)
+        # A column whose labels were neither derived, merged nor blank is kept as it is.
+        given = [at for at in roles.get(role, ()) if table.labels(at).distinct is column.distinct]
+        intact = given and column.size == len(column.distinct)
+        columns[role] = frame.iloc[:, given[0]] if intact else _values(column)
     # Scores that are floats keep their type, which tells how precise they are.
     scores = [table.column(at) for at in roles["score"]]
     if all(column.dtype.kind == "f" for column in scores):

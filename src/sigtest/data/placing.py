@@ -75,7 +75,7 @@ def place(long: Long, named: Mapping[str, Any], splits: tuple[Split, ...], *, so
     scores = long.numbers["score"]
     if typed_twice := collisions.mistyped(labels, ~np.isnan(scores)):
         source, (first, second) = typed_twice
-        name = long.table.names[source] if isinstance(source, int) else long.name_of(str(source))
+        name = long.table.names[source] if isinstance(source, int) else long.name_of(source)
         raise ResultsError(
             f"{shown(first)} and {shown(second)} in the column {shown(name)} fill each other's "
             "gaps, so they look like one name typed two ways. Spell them alike, or give them "

@@ -86,8 +86,8 @@ def _directions(long: Long, at: int) -> dict[Hashable, bool | None]:
 
 
 def _copies(long: Long, at: int) -> Bools:
-    other: Floats = long.table.numbers(at)[long.origin]
-    return np.isclose(long.numbers["score"], other, rtol=_PRINTED, atol=0)
+    scores: Floats = long.numbers["score"]
+    return np.isclose(scores, long.table.numbers(at)[long.origin], rtol=_PRINTED, atol=0)
 
 
 def refuse_pooled_directions(long: Long, rows: Rows) -> None:

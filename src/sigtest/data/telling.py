@@ -148,7 +148,7 @@ def _works(table: Table, roles: Roles, by: Collection[int], trial: Mapping[int, 
         return False
     if not {*roles, *given} & set(KEYS):
         return False
-    algorithm, *keys = [*key_columns(table, roles), *map(table.labels, by)]
+    algorithm, *keys = key_columns(table, roles) + [table.labels(at) for at in by]
     rows = np.flatnonzero(complete([algorithm, *keys], len(table)))
     added = {at: table.labels(at) for at in trial}
     alone = [added[at] for at, role in trial.items() if role not in roles]
