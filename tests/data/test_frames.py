@@ -217,7 +217,7 @@ def test_the_environment_cannot_switch_validation_off():
 
 
 @pytest.mark.parametrize(
-    ("datasets", "words"), [(np.arange(20_000), "200,000,000"), (0, "5,000,000")]
+    ("datasets", "words"), [(np.arange(20_000), "over the limit"), (0, "5,000,000")]
 )
 def test_input_past_a_limit_is_refused_before_it_is_allocated(datasets, words):
     frame = pd.DataFrame({"algorithm": np.arange(20_000), "dataset": datasets, "score": 0.5})
