@@ -68,7 +68,8 @@ def test_a_constant_lead_is_decided_by_its_size(lead, rope, expected):
 
 def test_chains_that_disagree_get_a_note():
     frame = random_results(2, 40, 10)
-    frame["score"] *= np.where(frame["dataset"] < "d20", 1e-20, 1)
+    frame["score"] += 0.1 * (frame["algorithm"] == "a1")
+    frame["score"] *= np.where(frame["dataset"] < "d21", 1e-20, 1)
     assert "converge" in frame.sigtest.bayes(rope=0.01, test="hierarchical")["note"].item()
 
 

@@ -46,12 +46,12 @@ def run_stan(frame):
     return seconds, batches.mean(axis=0), batches.std(axis=0, ddof=1).max() / np.sqrt(len(batches))
 
 
-def run_sigtest(frame, draws):
+def run_sigtest(frame):
     """The same, with the standard error from 20 seeds."""
 
     def chances(seed=0):
         row = frame.sigtest.bayes(
-            "a0", "a1", rope=ROPE, test="hierarchical", draws=draws, seed=seed
+            "a0", "a1", rope=ROPE, test="hierarchical", seed=seed
         )
         return row[CHANCES].to_numpy()[0]
 
@@ -67,8 +67,7 @@ def main():
     stan_seconds, stan_chances, _ = stan = run_stan(frame)
     runs = {
         f"baycomp with Stan, compiled, {STAN_DRAWS:,} draws": stan,
-        "sigtest, 50,000 draws (the default)": run_sigtest(frame, 50_000),
-        "sigtest, 10,000 draws": run_sigtest(frame, 10_000),
+        "sigtest, 50,000 draws (the default)": run_sigtest(frame),
     }
     rows = []
     for name, (seconds, chances, error) in runs.items():
