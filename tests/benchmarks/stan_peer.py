@@ -50,9 +50,7 @@ def run_sigtest(frame):
     """The same, with the standard error from 20 seeds."""
 
     def chances(seed=0):
-        row = frame.sigtest.bayes(
-            "a0", "a1", rope=ROPE, test="hierarchical", seed=seed
-        )
+        row = frame.sigtest.bayes("a0", "a1", rope=ROPE, test="hierarchical", seed=seed)
         return row[CHANCES].to_numpy()[0]
 
     error = np.std([chances(seed) for seed in range(20)], axis=0, ddof=1).max()
