@@ -40,10 +40,8 @@ def test_the_fallback_stands_in_on_the_same_key_even_if_it_is_not_kept(gappy):
     table = by_fold(gappy)
     expected = table.apply(lambda column: column.fillna(table["a0"]))
     assert_frame_equal(gappy.sigtest.pivot("fold", fallback="a0"), expected)
-    assert_frame_equal(
-        gappy.sigtest.pivot("fold", fallback="a0", algorithms=["a1", "a2", "a3"]),
-        expected.iloc[:, 1:],
-    )
+    others = gappy.sigtest.pivot("fold", fallback="a0", algorithms=["a1", "a2", "a3"])
+    assert_frame_equal(others, expected.loc[by_fold(gappy.query("algorithm != 'a0'")).index, "a1":])
     gaps, runs = table.isna().sum(), gappy.sigtest(fallback="a0")
     assert f"{gaps.sum()} missing runs filled with the fallback a0" in runs.all_pairs()["method"][0]
     counts = runs.coverage()

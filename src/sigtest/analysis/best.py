@@ -109,7 +109,11 @@ def _behind(claims: _Claims) -> Floats:
     """Each algorithm's total gap to its rivals. Unlike its mean, missing runs do not move that."""
     columns, size = claims.examined.columns, claims.size
     leads = np.where(columns["guarded"], columns["guarded_mean"], columns["diff_mean"])
-    return rounded(np.bincount(claims.own, np.where(claims.examined.tested, leads, 0.0), size).astype(np.float64))
+    return rounded(
+        np.bincount(claims.own, np.where(claims.examined.tested, leads, 0.0), size).astype(
+            np.float64
+        )
+    )
 
 
 def _rows_against(claims: _Claims, leads: Bools) -> Ints:

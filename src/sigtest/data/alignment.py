@@ -110,6 +110,11 @@ class Aligned:
         return ~np.isnan(self.scores)
 
     @cached_property
+    def zero_filled(self) -> tuple[Floats, Floats]:
+        """The scores and their noise, with 0 in the gaps, ready to be summed."""
+        return np.where(self.scored, self.scores, 0.0), np.where(self.scored, self.noise, 0.0)
+
+    @cached_property
     def listed(self) -> Bools:
         """The cells that have a row, with a score or without."""
         cells, table = self.cells, np.zeros(self.shape, dtype=bool)

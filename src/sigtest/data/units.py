@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from sigtest.data.alignment import Aligned
-from sigtest.stats.arrays import Bools, Floats, Ints, batches, in_chunks, starts_of
+from sigtest.stats.arrays import Bools, Floats, Ints, batches, dot, in_chunks, starts_of
 from sigtest.stats.differences import mean_and_std
 
 
@@ -136,10 +136,10 @@ class Units:
                 mine, theirs = own[at[0]], other[at[0]]
                 kept = stretches(aligned.scored, theirs, start, width)
                 kept &= stretches(aligned.scored, mine, start, width)
-                counts[at] = count = kept.sum(axis=-1)
-                for source, target in ((aligned.scores, means), (aligned.noise, noise)):
-                    values = np.where(kept, stretches(source, mine, start, width), 0.0)
-                    target[at] = np.einsum("ij->i", values) / count
+                weights = kept.astype(np.float64)
+                counts[at] = count = np.einsum("ij->i", weights)
+                for source, target in zip(aligned.zero_filled, (means, noise), strict=True):
+                    target[at] = dot(stretches(source, mine, start, width), weights) / count
 
     def _scaled(self, group: Ints, *tables: Floats) -> Any:
         if self.scale is None:
@@ -219,12 +219,12 @@ def means_over(aligned: Aligned, start: Ints, used: Bools) -> tuple[Floats, Floa
     counts = np.add.reduceat(used, start, axis=1, dtype=np.int32)
 
     def means(table: Floats) -> Floats:
-        kept = table if aligned.whole else np.where(used, table, 0.0)
-        sums: Floats = np.add.reduceat(kept, start, axis=1)
+        sums: Floats = np.add.reduceat(table if used is aligned.scored else table * used, start, 1)
         sums /= counts
         return sums
 
-    return means(aligned.scores), means(aligned.noise), counts
+    scores, noise = (aligned.scores, aligned.noise) if aligned.whole else aligned.zero_filled
+    return means(scores), means(noise), counts
 
 
 def dataset_means(aligned: Aligned, *, paired: bool) -> Units:
