@@ -1,16 +1,22 @@
+import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import sigtest
 from sigtest.cli import main
+from sigtest.cli.command import flag
+from sigtest.options import Contents, ReadOptions, ReportOptions, Typesetting, declared
 from tests.frames import random_results
 
 FRAME = random_results(3, 7, 12)
+FILES = Path(__file__).with_name("files")
 
 
 @pytest.fixture
@@ -21,7 +27,7 @@ def command(tmp_path, monkeypatch, capsys):
 
     def command(line):
         try:
-            status = main(line.split())
+            status = main(shlex.split(line))
         except SystemExit as stop:
             status = stop.code
         return status, *capsys.readouterr()
@@ -32,14 +38,15 @@ def command(tmp_path, monkeypatch, capsys):
 def test_the_example_is_printed_and_saved_in_each_format(command):
     status, out, err = command("--example -o a.xlsx -o a.html -o a.tex -o a.md")
     assert (status, err) == (0, "")
-    assert out.startswith(str(sigtest.load_example().sigtest.report()))
+    assert out.startswith(sigtest.load_example().sigtest.report().brief() + "\nSaved a.xlsx")
     assert sorted(path.suffix for path in Path().glob("a.*")) == [".html", ".md", ".tex", ".xlsx"]
 
 
 def test_flags_mean_what_the_keywords_mean(command):
-    FRAME.set_axis(["model", "task", "split", "value"], axis=1).to_csv("named.csv")
+    named = FRAME.set_axis(["who", "task", "part", "what"], axis=1)
+    named.to_csv("named.csv")
     _, out, _ = command(
-        "named.csv --algorithm model --dataset task --fold split --score value --by task "
+        "named.csv --algorithm who --dataset task --fold part --score what --by task "
         "--n-train 3 "
         "--n-test 1 --lower-better --correction bh --family all --significance-level 0.1 "
         "--baseline a1"
@@ -51,9 +58,8 @@ def test_flags_mean_what_the_keywords_mean(command):
         "family": "all",
         "significance_level": 0.1,
     }
-    report = FRAME.assign(metric="value").sigtest.report(
-        "a1", by="dataset", higher_better=False, **options
-    )
+    results = named.sigtest(algorithm="who", dataset="task", fold="part", score="what")
+    report = results.report("a1", by="task", higher_better=False, **options)
     assert out == f"{report}\n"
 
 
@@ -74,7 +80,7 @@ def test_several_files_are_joined_and_wide_ones_are_read(command):
         ("runs.csv --score rmse", "which --score names"),
         ("runs.csv --test z", "--test z is unknown|--test z is not a test"),
         ("runs.csv --test corrected_t", "Add --by dataset"),
-        ("runs.csv --by dataset", "--n-train and --n-test, or use --test t"),
+        ("runs.csv --by dataset", "with --n-train and --n-test.*--test t"),
         ("runs.csv --significance-level 5", "--significance-level must"),
         ("runs.csv --significance-level x", "invalid float"),
         ("runs.csv --baseline A1", "Did you mean 'a1'"),
@@ -84,6 +90,12 @@ def test_several_files_are_joined_and_wide_ones_are_read(command):
         ("runs.csv --lower-better --higher-better", "not allowed with"),
         ("~nobody-at-all/runs.csv", "No such file"),
         ("runs.csv --baseline wide=True", "algorithm 'wide=True'"),
+        ("runs.csv --test t --test sign", "--test takes one value"),
+        ("runs.csv runs.csv", "named twice"),
+        ("runs.csv --where fold", "COLUMN=VALUE"),
+        ("runs.csv --rows folds", "--rows folds is unknown"),
+        ("runs.csv --normalize relativ", "not relative, minmax or never"),
+        ("runs.csv --width page -o a.md", "--width is for LaTeX"),
         ("runs.csv -o out.pdf", r"\.xlsx"),
         ("runs.csv -o a.md -o absent/out.md", "no such folder"),
         ("runs.xlsx -o ./runs.xlsx", "would write over"),
@@ -95,8 +107,10 @@ def test_bad_input_gives_one_message_in_flags_and_status_2(command, line, words)
     FRAME[:9].to_excel("runs.xlsx")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     status, out, err = command(line)
-    assert (status, out, err.count("\n")) == (2, "", 1)
-    assert pd.Series([err]).str.contains(words).item(), err
+    message, *advice = err.splitlines()
+    assert (status, out) == (2, "")
+    assert all(line.startswith("sigtest ") for line in advice[1:])
+    assert pd.Series([message]).str.contains(words).item(), err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
@@ -117,7 +131,7 @@ def test_the_installed_command_survives_a_terminal_without_unicode():
     ("name", "words"),
     [
         ("tsc_bakeoff.csv.gz", "HC2 leads 40 algorithms on 142 datasets"),
-        ("benavoli2017.csv.gz", "ratio of 0.1111"),
+        ("benavoli2017.csv.gz", "5 algorithms on 54 datasets"),
         ("amlb2019_1h.csv", "logloss (lower is better)"),
     ],
 )
@@ -126,3 +140,127 @@ def test_public_results_give_a_verdict_and_a_workbook(command, data, name, words
     assert (status, err) == (0, "")
     assert words in " ".join(out.split())
     assert len(pd.read_excel("out.xlsx", "Pairs", engine="openpyxl")) >= 10
+
+
+def test_help_imports_nothing_heavy_and_a_run_still_works():
+    code = (
+        "import sys, atexit, sigtest_launcher;"
+        "atexit.register(lambda: print('numpy' in sys.modules));"
+        "sys.exit(sigtest_launcher.main())"
+    )
+    for line, status, heavy in (("--help", 0, False), ("--no", 2, False), ("--example", 0, True)):
+        done = subprocess.run([sys.executable, "-c", code, line], capture_output=True)
+        assert (done.returncode, done.stdout.split()[-1].decode()) == (status, str(heavy))
+
+
+def test_every_keyword_is_a_flag_and_is_in_the_manual(command):
+    manual = (Path(__file__).parents[1] / "docs/command.md").read_text("utf-8")
+    usage = command("--help")[1]
+    for group in (ReadOptions, ReportOptions, Contents, Typesetting):
+        for name in declared(group):
+            spelled = "--no-tie-correction" if name == "tie_correction" else flag(name)
+            assert f"  {spelled}" in usage
+            assert f"`{spelled}`" in manual
+
+
+def test_labels_given_as_text_match_numbers(command):
+    numbered = FRAME.assign(algorithm=FRAME["algorithm"].str[1:].astype(int))
+    numbered.to_parquet("a.parquet")
+    out = command("a.parquet --focus 1 --baseline 2 --fallback 2 --algorithms 2 --algorithms 1")[1]
+    assert out == f"{numbered.sigtest.report(2, 1, fallback=2, algorithms=[2, 1])}\n"
+
+
+def test_normalize_takes_a_file_of_anchors(command):
+    anchors = pd.DataFrame({"low": -1.0, "high": np.arange(7) + 2.0}, FRAME["dataset"].unique())
+    anchors.to_csv("anchors.csv")
+    for text, value in (("anchors.csv", anchors), ("never", False), ("minmax", "minmax")):
+        report = FRAME.sigtest.report(normalize=value)
+        assert command(f"runs.csv --normalize {text}") == (0, f"{report}\n", "")
+
+
+def test_a_loop_of_links_and_a_name_that_is_not_unicode(command):
+    Path("loop.csv").symlink_to("loop.csv")
+    assert command("loop.csv") == (2, "", "sigtest: loop.csv: Too many levels of symbolic links\n")
+    for name, part in zip(["a", "b\udcff"], ["a0", "a1"], strict=True):
+        FRAME[FRAME["algorithm"] == part].drop(columns="algorithm").to_csv(f"{name}.csv")
+    status, out, _ = command("a.csv b\udcff.csv --algorithm file --baseline b\udcff")
+    assert (status, "b\\udcff" in out) == (0, True)
+
+
+def test_rows_that_share_a_key_are_named_by_their_lines(command):
+    Path("a.csv").write_text("Title\n\nalgorithm,fold,score\nx,1,1\ny,1,2\n\nx,1,1\n")
+    assert "4, 7" in command("a.csv")[2]
+
+
+def last_command(command, line):
+    status, _, err = command(line)
+    assert status == 2
+    program, _, advised = err.splitlines()[-1].partition(" ")
+    assert program == "sigtest", err
+    assert command(advised)[0] == 0
+    return advised
+
+
+@pytest.mark.parametrize(
+    ("line", "advised"),
+    [
+        ("retried.csv", "retried.csv --where status=FINISHED"),
+        ("folds_as_rows.csv", "folds_as_rows.csv --wide"),
+        ("unnamed_rows.csv", "unnamed_rows.csv --wide --rows fold"),
+        ("two_part_name.csv", "two_part_name.csv --algorithm model --algorithm pool"),
+        ("samples/*/*.jsonl", "--algorithm file"),
+        ("resamples/*.csv", "--columns repeat --rows dataset --algorithm file"),
+    ],
+)
+def test_a_refusal_ends_with_a_command_that_works(command, monkeypatch, line, advised):
+    monkeypatch.chdir(FILES)
+    files = " ".join(map(str, sorted(Path().glob(line))))
+    assert last_command(command, files).endswith(advised)
+
+
+def test_advice_keeps_the_flags_and_quotes_what_a_shell_would_split(command):
+    Path("my runs.csv").write_text("fold,rf,svm\n1,1,2\n2,2,4\n3,1,4\nMean,1.3,3.3\n")
+    advised = last_command(command, "'my runs.csv' --wide --lower-better -o a.md")
+    assert advised == "'my runs.csv' --wide --lower-better --where 'fold!=Mean' --output a.md"
+
+
+def test_a_guess_that_could_reverse_the_verdict_is_never_the_only_advice(command):
+    FRAME.rename(columns={"score": "zork"}).to_csv("a.csv")
+    FRAME.sigtest.pivot().to_csv("table_rmse.csv")
+    for line in ("a.csv --score zork", "table_rmse.csv --wide"):
+        assert command(line)[2].count("\nsigtest ") == 2
+
+
+def test_unnumbered_runs_are_offered_only_where_nothing_else_tells_them_apart(command):
+    runs = FRAME.query("dataset == 'd0'").drop(columns="dataset")
+    runs.drop(columns="fold").to_csv("a.csv", index=False)
+    assert last_command(command, "a.csv") == "a.csv --rows run"
+    pd.concat([runs, runs]).to_csv("twice.csv", index=False)
+    FRAME.rename(columns={"dataset": "thing"}).to_csv("b.csv", index=False)
+    for name in ("twice.csv", "b.csv"):
+        assert "--rows run" not in command(name)[2]
+
+
+def test_another_sheet_is_offered_where_the_likely_one_cannot_be_tested(command):
+    with pd.ExcelWriter("a.xlsx") as book:
+        FRAME.query("dataset == 'd0' and fold == 0").to_excel(book, sheet_name="Summary")
+        FRAME.sigtest.pivot().to_excel(book, sheet_name="By dataset")
+    assert last_command(command, "a.xlsx") == "a.xlsx --sheet 'By dataset' --wide"
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((FILES / "index.json").read_text("utf-8")), ids=lambda case: case["command"]
+)
+def test_files_of_each_kind(command, monkeypatch, tmp_path, case):
+    monkeypatch.chdir(FILES)
+    status, _, err = command(f"{case['command']} -o {tmp_path / 'out.xlsx'}")
+    if words := case.get("refused", case.get("mentions")):
+        assert status == 2
+        assert [word for word in words if word not in err] == []
+        return
+    assert (status, err) == (0, "")
+    sheets = pd.read_excel(tmp_path / "out.xlsx", None, engine="openpyxl")
+    if "leader" in case:
+        assert case["leader"] in sheets["Ranking"]["algorithm"][0]
+    if "p_value" in case:
+        assert sheets["Pairs"]["p_value"][0] == pytest.approx(case["p_value"])

@@ -13,9 +13,8 @@ from sigtest.analysis.rows import PAIRS_SCHEMA
 from sigtest.data.schema import RESULTS_SCHEMA
 from sigtest.errors import MissingResultsWarning, ResultsError
 from sigtest.io.example import load_example
-from sigtest.io.files import read_results
+from sigtest.io.reading import from_wide, read_results
 from sigtest.io.scikit_learn import from_cross_validate, from_cv_results
-from sigtest.io.wide import from_wide
 from sigtest.present.report import Report
 from sigtest.stats.core import (
     adjust_p_values,

@@ -20,11 +20,12 @@ class Option(NamedTuple):
     choices: tuple[str, ...] = ()
     parse: Callable[[str], Any] = str  # a flag's value from its text; ``bool`` makes it a switch
     repeats: bool = False  # a repeated flag makes a list
+    metavar: str = ""  # what the flag takes, where its name and choices do not say
 
 
 def _column(help: str, *, repeats: bool = False) -> Option:
     kind = "column name or list, optional" if repeats else "column name, optional"
-    return Option(help, kind, repeats=repeats)
+    return Option(help, kind, repeats=repeats, metavar="COLUMN")
 
 
 def _choice(help: str, *choices: str) -> Option:
@@ -57,6 +58,62 @@ class Sizes(TypedDict, total=False):
         Option("The training size of one round. Only the ratio matters.", "number, optional"),
     ]
     n_test: Annotated[float | str | None, Option("The test size of one round.", "number, optional")]
+
+
+def _optional(help: str, *choices: str) -> Option:
+    return _choice(help, *choices)._replace(default=None)
+
+
+class Axes(TypedDict, total=False):
+    """What a wide table's axes are, where their names and labels do not say."""
+
+    rows: Annotated[
+        str | None,
+        _optional(
+            "What each row of a wide table is. In a long one, run numbers the rows of each key.",
+            *("dataset", "fold", "run", "item", "algorithm"),
+        ),
+    ]
+    columns: Annotated[
+        str | None,
+        _optional(
+            "What each column of scores in a wide table is.",
+            *("algorithm", "dataset", "fold", "repeat", "run"),
+        ),
+    ]
+    where: Annotated[
+        Mapping[Any, Any] | str | Sequence[str] | None,
+        Option(
+            "Keep the rows where COLUMN=VALUE, or COLUMN!=VALUE. Any value of one column will do.",
+            "mapping, text or list, optional",
+            repeats=True,
+            metavar="COLUMN=VALUE",
+        ),
+    ]
+    ignore: Annotated[Names, _column("Leave out this column.", repeats=True)]
+
+
+class Layout(Axes, total=False):
+    """Those of reading a file."""
+
+    wide: Annotated[
+        bool, Option("The scores are spread over several columns.", "bool", False, parse=bool)
+    ]
+    sheet: Annotated[
+        str | int | None,
+        Option("A workbook's sheet, by name or from 0.", "str or int, optional", metavar="NAME"),
+    ]
+    decimal: Annotated[
+        str | None, _optional("The decimal mark, where numbers could be read two ways.", ".", ",")
+    ]
+
+
+class WideOptions(Axes, Columns, total=False):
+    pass
+
+
+class ReadOptions(Layout, Columns, Sizes, total=False):
+    pass
 
 
 class ScoreOptions(Sizes, total=False):
@@ -175,6 +232,34 @@ class Options(ReportOptions, SidedOptions, total=False):
 
 class Settings(Columns, Options, total=False):
     pass
+
+
+class Contents(TypedDict, total=False):
+    """What a report shows."""
+
+    baseline: Annotated[
+        Hashable,
+        Option("What each dataset's verdicts compare with.", "algorithm, optional"),
+    ]
+    focus: Annotated[
+        Hashable, Option("Make the report about this algorithm.", "algorithm, optional")
+    ]
+    sections: Annotated[
+        Sequence[str] | None,
+        _optional(
+            "Show only these sections.",
+            *("summary", "method", "leaderboard", "ranking", "pairs", "matrix"),
+            *("datasets", "diagram", "scores"),
+        )._replace(repeats=True),
+    ]
+    digits: Annotated[int | None, Option("The decimals of a score.", "int, optional", parse=int)]
+
+
+class Typesetting(TypedDict, total=False):
+    """Those of saving a report as LaTeX."""
+
+    label: Annotated[str | None, Option("The label of the LaTeX tables.", "str, optional")]
+    width: Annotated[str | None, _optional("The width of the LaTeX tables.", "column", "page")]
 
 
 def declared(group: Any) -> dict[str, Option]:

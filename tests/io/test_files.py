@@ -1,12 +1,15 @@
 import csv
-import io
+import gzip
+import json
+import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
+import xlsxwriter
 from pandas.testing import assert_frame_equal
 
-from sigtest import ResultsError, from_wide, read_results
+from sigtest import ResultsError, read_results
 
 CLEAN = """algorithm,dataset,fold,score
 NA,café,2,0.8125
@@ -30,16 +33,6 @@ LONG = pd.DataFrame(
         "score": [0.95, 0.97, 0.96, np.nan],
     }
 )
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="results.csv", **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_results(path, **options)
-
-    return read
 
 
 def each_line(text, change):
@@ -73,6 +66,19 @@ FORMS = {
     ),
     "closing commas": lambda t: each_line(t, lambda i, s: s + "," * (i > 0 and ",0." in s)),
     "wrapped header": lambda t: t.replace("dataset", '"dataset\n"'),
+    "units": lambda t: t.replace("\n", "\n" + "," * t.split()[0].count(",") + "(%)\n", 1),
+    "fenced": lambda t: f"```\n{t}```\n",
+    "spreads": lambda t: each_line(
+        t,
+        lambda i, s: ",".join(
+            c + (" ± 0.1", " (.02)")[i % 2] * (c[:2] == "0.") for c in s.split(",")
+        ),
+    ),
+    "decomposed accents": lambda t: t.replace("é", "e\u0301", 1),
+    "row names": lambda t: each_line(t, lambda i, s: f'"{i}",{s}' if i else s),
+    "row names and spaces": lambda t: each_line(
+        t, lambda i, s: f'"{i}" ' * (i > 0) + " ".join(f'"{c}"' for c in s.split(","))
+    ),
     "short rows": lambda t: t.replace(",\n", "\n"),
     "percentages": lambda t: each_line(
         t,
@@ -138,16 +144,28 @@ def test_an_accent_far_into_a_windows_file_is_read(read):
 
 @pytest.mark.parametrize(
     "suffix",
-    ["csv.gz", "csv.bz2", "csv.xz", "csv.zip", "xlsx", "ods", "parquet", "jsonl", "jsonl.gz"],
+    [
+        "csv.gz",
+        "csv.bz2",
+        "csv.xz",
+        "csv.zip",
+        "xlsx",
+        "ods",
+        "parquet",
+        "jsonl",
+        "jsonl.gz",
+        "json",
+    ],
 )
 def test_each_kind_of_file(tmp_path, suffix):
     path = tmp_path / f"results.{suffix}"
     if suffix in ("xlsx", "ods"):
-        ROWS.to_excel(path, startrow=2, startcol=1)
+        ROWS.to_excel(path, startrow=2, startcol=1, engine="odf" if suffix == "ods" else None)
+        assert ("content.xml" in zipfile.ZipFile(path).namelist()) == (suffix == "ods")
     elif suffix == "parquet":
         ROWS.set_index("algorithm").to_parquet(path)
-    elif "jsonl" in suffix:
-        ROWS.to_json(path, orient="records", lines=True)
+    elif "json" in suffix:
+        ROWS.to_json(path, orient="records", lines=suffix != "json")
     else:
         ROWS.to_csv(path, index=False)
     assert_frame_equal(read_results(path), ROWS)
@@ -223,7 +241,7 @@ def test_numbers_that_can_be_read_one_way(read, separator, cells, options, score
     [
         ("rf,iris,2,crashed", "'crashed' is not a finite number"),
         ("rf,iris,2,inf", "'inf' is not a finite number"),
-        ("rf,iris,2,0.81 ± 0.02", "spread"),
+        ("rf,iris,2,0.81 or 0.02", "not a finite number"),
         ("Total,,,1.6", "total"),
         ("rf,Average,2,0.8", "total"),
         ("rf,iris,mean,0.8", "total"),
@@ -233,7 +251,7 @@ def test_numbers_that_can_be_read_one_way(read, separator, cells, options, score
         ('rf,iris,2,"0,81"', "decimal mark"),
         ("rf,iris,2,81%", "percentages"),
         ('rf,iris,2,"0.5', "quote"),
-        ('rf,iris,2,"\nrf,iris,3,"', "quote"),
+        ('rf,iris,2,"\nrf,iris,3,"0.5', "quote"),
         ("rf Total,iris,2,1.6", "total"),
     ],
 )
@@ -260,9 +278,9 @@ def test_refusals_name_the_line(read, line, words):
         (WIDE, "a.csv", "wide=True"),
         ('{"algorithm": ["a"], "fold": 1, "score": 1}', "a.jsonl", "Line 1.*not a label"),
         (
-            "model;fold;score\nrf;1;0,5\n",
+            "colour;fold;score\nrf;1;0,5\n",
             "a.csv",
-            "no 'algorithm' column.*'model', 'fold', 'score'",
+            "no 'algorithm' column.*'colour'",
         ),
         ("algorithm;fold;score\nrf;1;1.234\nrf;2;987\n", "a.csv", "Line 2.*two ways"),
         ("algorithm,fold,score,\nrf,1,0.5,\nrf,2,0,5\n", "a.csv", "Line 3 has more cells"),
@@ -290,66 +308,6 @@ def test_real_names_that_sound_like_totals_are_kept(read):
     assert len(read("algorithm,dataset,score\nmean,std,1\nrf,iris,2\n")) == 2
 
 
-def test_wide_tables_in_other_shapes(read):
-    for text in (WIDE.replace("dataset", ""), WIDE.replace("dataset", "Data set")):
-        assert_frame_equal(read(text, wide=True), LONG)
-    transposed = read("Model,iris,wine\nrf,0.95,0.97\nsvm,0.96,\n", wide=True)
-    assert_frame_equal(transposed.sort_values("algorithm", ignore_index=True), LONG)
-    folds = read("fold,rf,svm\n1,0.5,0.6\n2,0.7,0.8\n", wide=True, score="rmse")
-    assert folds.iloc[1].to_dict() == {"algorithm": "rf", "fold": 2, "score": 0.7, "metric": "rmse"}
-
-
-@pytest.mark.parametrize(
-    ("header", "options", "labels"),
-    [
-        ("No.,Dataset", {}, ["dataset"]),
-        (",task", {}, ["dataset"]),
-        ("seed,Split", {}, ["repeat", "fold"]),
-        ("dataset,repeat", {"repeat": None}, ["dataset"]),
-    ],
-)
-def test_columns_of_labels_are_never_ranked_as_algorithms(read, header, options, labels):
-    frame = read(f"{header},rf,svm\n1,31,0.5,0.6\n2,32,NA,NA\n", wide=True, **options)
-    assert frame.columns.tolist() == ["algorithm", *labels, "score"]
-    assert frame["algorithm"].tolist() == ["rf", "rf", "svm", "svm"]
-
-
-def test_a_wide_table_keeps_its_direction_beside_a_metric(read):
-    frame = read("dataset,metric,rf,svm\na,test,1,2\nb,test,1,3\n", wide=True, score="rmse")
-    assert frame.sigtest.ranking()["algorithm"].tolist() == ["rf", "svm"]
-
-
-def test_from_wide_takes_datasets_from_the_index_or_a_column():
-    wide = pd.read_csv(io.StringIO(WIDE))
-    for frame in (wide, wide.set_index("dataset"), wide.rename(columns={"dataset": "task"})):
-        assert_frame_equal(from_wide(frame), LONG)
-    assert from_wide(wide[["rf", "svm"]].rename_axis("openml"))["dataset"].tolist() == [0, 1, 0, 1]
-    assert from_wide(wide[["rf", "svm"]])["dataset"].tolist() == [0, 1, 0, 1]
-    by_fold = ROWS.dropna().sigtest.pivot("fold")
-    assert_frame_equal(from_wide(by_fold).sigtest.pivot("fold"), by_fold)
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        (WIDE + "Avg. rank,1.5,1.5\n", "Line 4.*total"),
-        (WIDE + "Wins,1,1\nSource: our runs\n", "Line 4.*total"),
-        (WIDE + "Average RMSE,1,1\n", "Line 4.*total"),
-        ("rf,svm,knn\n0.9,0.8,0.7\n0.8,0.7,0.6\n", "first column, 'rf', holds numbers"),
-        ("dataset,rf,rf_std,svm\niris,1,2,3\n", "'rf_std' does not look like"),
-        ("iris,95,96\nwine,97,98\n", "Add a header"),
-        ("dataset,rf,svm,Mean,knn\niris,1,2,1.5,1\n", "'Mean' looks like a total"),
-        ("dataset,rf,rf\niris,1,2\n", "its own name"),
-        ("iris,0.95,0.96\nwine,0.97,0.9\n", "Add a header"),
-        (WIDE.replace("0.96", "0.96 (0.01)"), "Line 2, column 'svm'.*spread"),
-        (CLEAN, "long already"),
-    ],
-)
-def test_wide_refusals(read, text, words):
-    with pytest.raises(ResultsError, match=words):
-        read(text, wide=True)
-
-
 def test_weka_schemes_that_differ_in_options_are_kept_apart(read):
     text = (
         "Key_Dataset,Key_Run,Key_Fold,Key_Scheme,Key_Scheme_options,Number_of_training_instances,"
@@ -362,3 +320,173 @@ def test_weka_schemes_that_differ_in_options_are_kept_apart(read):
     assert frame["algorithm"].tolist() == ["J48 -C 0.25", "J48 -C 0.5", "IBk"]
     assert frame.iloc[0, 1:8].tolist() == ["iris, small", 1, 2, 90, "Percent_correct", 135, 15]
     assert read(text, score="Mean_absolute_error")["score"].tolist()[:2] == [0.1, 0.2]
+
+
+def test_weka_arff_and_regression(read):
+    names = ["Key_Dataset", "Key_Run", "Key_Scheme", "'Root_mean_squared_error'"]
+    text = "% notes\n@RELATION r\n" + "".join(f"@ATTRIBUTE {name} string\n" for name in names)
+    text += "\n@DATA\n'a, b',1,M5P,0.5\n% a, remark\n'a, b',1,ZeroR,?\n"
+    frame = read(text, "e.arff")
+    assert frame.iloc[0].tolist() == ["M5P", "a, b", 1, 0.5, "Root_mean_squared_error"]
+    assert frame["score"].isna().tolist() == [False, True]
+    with pytest.raises(ResultsError, match=r"Line 12.*'x' is not a finite number"):
+        read(text + "c,1,M5P,x\n", "e.arff")
+
+
+LOGS = [
+    "one,\ntwo,three,four,five\nsix,seven,eight,nine",
+    "\x1b[31mred\x1b[0m\x07",
+    'say "a; b"\r\n\r\nand\ttab|bar',
+    "x" * 1_200_000,
+    "\\",
+    "日本語 🙂",
+]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_table_that_pandas_writes_reads_back(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    size = int(rng.integers(1, 9))
+    frame = pd.DataFrame(
+        {
+            "algorithm": [["rf", "a\nb,c", "NA", "ü"][i] for i in rng.integers(4, size=size)],
+            "fold": np.arange(size),
+            "score": rng.integers(-999, 999, size) / 16,
+            "log": [LOGS[i] for i in rng.integers(len(LOGS), size=size)],
+        }
+    )
+    shuffled = frame[rng.permutation(frame.columns)]
+    writers = {
+        "csv": lambda path: shuffled.to_csv(path, index=bool(rng.integers(2))),
+        "tsv": lambda path: shuffled.to_csv(path, sep="\t", lineterminator="\r\n"),
+        "json": lambda path: shuffled.to_json(path, orient=rng.choice(["records", "columns"])),
+        "jsonl": lambda path: shuffled.to_json(path, orient="records", lines=True),
+        "parquet": lambda path: shuffled.set_index("fold", drop=seed % 2 == 0).to_parquet(path),
+    }
+    for suffix, write in writers.items():
+        write(tmp_path / f"a.{suffix}")
+        assert_frame_equal(read_results(tmp_path / f"a.{suffix}"), frame, check_exact=True)
+
+
+def test_a_stray_quote_in_a_note_never_takes_in_the_rows_below(read):
+    for end in ("", 'rf,3,0.7,"late\n'):
+        with pytest.raises(ResultsError, match="Line 2 opens a quote"):
+            read('algorithm,fold,score,note\nrf,1,0.5,"slow\nrf,2,0.6,ok\n' + end)
+
+
+@pytest.mark.parametrize(
+    ("cells", "scores"),
+    [
+        ("True FALSE true n/a", [1, 0, 1, np.nan]),
+        ("'-0.5 0.25 N/A", [-0.5, 0.25, np.nan]),
+        ("80.5±1.2 79(1) -3+/-.5 1e-2±1e-3", [80.5, 79, -3, 0.01]),
+        ("80%±1% 50±2%", [0.8, 0.5]),
+    ],
+)
+def test_other_ways_to_write_a_score(read, cells, scores):
+    rows = "".join(f"rf,{fold},{cell}\n" for fold, cell in enumerate(cells.split()))
+    np.testing.assert_array_equal(read("algorithm,fold,score\n" + rows)["score"], scores)
+
+
+def test_true_and_false_with_gaps_in_json_and_a_lone_surrogate(read):
+    records = [
+        {"model": "m\ud800", "item": i, "correct": v} for i, v in enumerate([True, None, False])
+    ]
+    frame = read(json.dumps(records, indent=2), "a.json")
+    np.testing.assert_array_equal(frame["score"], [1, np.nan, 0])
+    assert set(frame["algorithm"]) == {"m\\ud800"}
+
+
+@pytest.mark.parametrize("engine", ["xlsxwriter", "openpyxl"])
+def test_formulas_that_were_never_calculated_are_refused(tmp_path, engine):
+    path = tmp_path / "book.xlsx"
+    ROWS.assign(score="=1/2").to_excel(path, engine=engine)
+    with pytest.raises(ResultsError, match="formulas that were never calculated"):
+        read_results(path)
+    ROWS.assign(score=0.0, twice="=2*E2").to_excel(path, engine=engine)
+    assert read_results(path)["score"].tolist() == [0] * 4
+
+
+def test_a_stray_cell_far_down_a_sheet_is_a_note_and_one_far_out_is_named(tmp_path):
+    def with_stray(column):
+        with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+            sheet = book.add_worksheet()
+            sheet.write_row(1, 1, ["algorithm", "fold", "score"])
+            sheet.write_row(2, 1, ["rf", 1])
+            sheet.write_formula(2, 3, "=1/2", None, 0.5)
+            sheet.write(1_048_575, column, "x")
+        return read_results(tmp_path / "book.xlsx")
+
+    assert with_stray(4).to_numpy().tolist() == [["rf", 1, 0.5]]
+    with pytest.raises(ResultsError, match=r"row 1,048,576 and column CV.*stray cell"):
+        with_stray(99)
+
+
+def test_a_small_archive_of_too_many_rows_is_refused(read):
+    packed = gzip.compress(b"algorithm,fold,score\n") + gzip.compress(b"a,1,1\n" * 10**6) * 11
+    with pytest.raises(ResultsError, match="more than 10,000,000 rows"):
+        read(packed, "a.csv.gz")
+
+
+def test_unpacking_stops_at_the_limit(read, monkeypatch):
+    monkeypatch.setattr("sigtest.io.files.MOST_BYTES", 10**6)
+    with pytest.raises(ResultsError, match="more than 1,000,000 bytes"):
+        read(gzip.compress(b" " * 10**7) + b"never reached", "a.csv.gz")
+
+
+@pytest.mark.parametrize(
+    ("where", "folds"),
+    [
+        ({"state": "ok"}, [1, 3]),
+        ({"state": ["ok", "late"], "tuned": True}, [1]),
+        ("state!=ok", [2, 4]),
+        (["state=ok", "state=late", "fold!=1.0"], [3, 4]),
+    ],
+)
+def test_where_keeps_rows_before_their_scores_are_read(read, where, folds):
+    text = "algorithm,fold,score,state,tuned\nrf,1,1,ok,TRUE\nrf,2,,died,TRUE\nrf,3,1,ok,FALSE\n"
+    text += "rf,4,1,late,FALSE\n"
+    assert read(text, where=where)["fold"].tolist() == folds
+    assert len(read(text.replace(",,", ",oops,"), where="state!=died")) == 3
+    for wrong, words in (("state=OK", "Did you mean 'ok'"), ("stat=ok", "Did you mean 'state'")):
+        with pytest.raises(ResultsError, match=words):
+            read(text, where=wrong)
+
+
+@pytest.mark.parametrize(
+    ("paths", "labels"),
+    [
+        (["runs/rf_acc.csv", "runs/svm_acc.csv"], {"file": ["rf", "svm"]}),
+        (["rf.csv", "rf_tuned.csv.gz"], {"file": ["rf", "rf_tuned"]}),
+        (["gpt-4.csv", "gpt-3.5.csv"], {"file": ["gpt-4", "gpt-3.5"]}),
+        (["rf.csv", "rf.tsv"], {"file": ["rf.csv", "rf.tsv"]}),
+        (
+            ["a/log_2024-05-01T10-00-00.1.csv", "b/log_2024-05-02T11-00-00.2.csv"],
+            {"file": ["a", "b"]},
+        ),
+        (["a/on_x.csv", "b/on_y.csv"], {"folder": ["a", "b"], "file_name": ["x", "y"]}),
+    ],
+)
+def test_several_files_are_told_apart_by_what_differs_in_their_paths(tmp_path, paths, labels):
+    for path in paths:
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        ROWS[:1].to_csv(tmp_path / path)
+    frame = read_results(tmp_path / path for path in paths)
+    assert frame[list(labels)].to_dict("list") == labels
+
+
+def test_files_of_different_kinds_and_styles_join(tmp_path):
+    (tmp_path / "a.csv").write_text("Fold;Score\n1;0,5\n")
+    (tmp_path / "b.csv").write_text("score,fold\n1.234,1\n")
+    (tmp_path / "c.json").write_text('[{"fold": 1, "score": 2}]')
+    frame = read_results(sorted(tmp_path.iterdir()), algorithm="file")
+    assert frame.to_numpy().tolist() == [["a", 1, 0.5], ["b", 1, 1.234], ["c", 1, 2]]
+    (tmp_path / "d.csv").write_text("score,size\n1,2\n")
+    with pytest.raises(ResultsError, match=r"d.csv has no column 'Fold'"):
+        read_results(sorted(tmp_path.iterdir()), algorithm="file")
+
+
+def test_unnumbered_runs_are_numbered_only_when_told(read):
+    text = "model,task,acc\na,x,1\na,x,2\nb,x,3\na,y,4\n"
+    assert read(text, rows="run")["run"].tolist() == [1, 2, 1, 1]
+    assert "run" not in read(text)

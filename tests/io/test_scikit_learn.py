@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -37,17 +39,22 @@ def test_a_search_goes_to_all_pairs_with_the_right_ratio(cv, n_train, n_test):
     fitted = search(cv=cv)
     scores = np.array([fitted.cv_results_[f"split{i}_test_score"] for i in range(fitted.n_splits_)])
     expected = sigtest.corrected_paired_t_test(*scores.T, n_train, n_test)
-    row = from_cv_results(fitted).sigtest.all_pairs().iloc[0]
+    row = from_cv_results(fitted).sigtest.all_pairs(test="corrected_t").iloc[0]
     assert (row["x"], row["y"]) == ("max_depth=1", "max_depth=None")
     assert row["p_value"] == pytest.approx(expected.p_value)
 
 
 @pytest.mark.parametrize(
-    "cv", [ms.TimeSeriesSplit(3), ms.ShuffleSplit(5, test_size=30, random_state=0)]
+    "cv",
+    [
+        ms.TimeSeriesSplit(5),
+        ms.ShuffleSplit(5, test_size=30, random_state=0),
+        ms.GroupShuffleSplit(5, test_size=0.2, random_state=0),
+    ],
 )
 def test_splits_of_unknown_size_are_not_taken_for_folds(cv):
-    with pytest.raises(ResultsError, match="ratio is unknown"):
-        from_cv_results(search(cv=cv)).sigtest.all_pairs()
+    with pytest.raises(ResultsError, match="n_train="):
+        from_cv_results(search().cv_results_, cv=cv).sigtest.all_pairs()
 
 
 def test_the_results_and_their_csv_give_the_same_rows(tmp_path):
@@ -108,9 +115,8 @@ def test_cross_validate_carries_sizes_and_checks_the_splits():
 
     runs = {"tree": run(TREE, 0), "bayes": run(GaussianNB(), 0)}
     expected = sigtest.corrected_paired_t_test(*(r["test_score"] for r in runs.values()), 80, 40)
-    assert from_cross_validate(runs).sigtest.all_pairs()["p_value"].item() == pytest.approx(
-        expected.p_value
-    )
+    rows = from_cross_validate(runs).sigtest.all_pairs(test="corrected_t")
+    assert rows["p_value"].item() == pytest.approx(expected.p_value)
     with pytest.raises(ResultsError, match="different splits"):
         from_cross_validate(runs | {"other": run(TREE, 1)})
 
@@ -128,3 +134,58 @@ def test_cross_validate_carries_sizes_and_checks_the_splits():
 def test_other_objects_are_refused(call, words):
     with pytest.raises(ResultsError, match=words):
         call()
+
+
+@pytest.mark.parametrize(
+    "cv",
+    [
+        ms.KFold(3, shuffle=True),
+        ms.StratifiedKFold(3, shuffle=True, random_state=np.random.RandomState(0)),
+        ms.ShuffleSplit(3),
+        ms.RepeatedKFold(n_splits=3, n_repeats=1),
+    ],
+)
+def test_a_splitter_with_no_seed_is_refused_unless_the_indices_agree(cv):
+    with pytest.raises(ResultsError, match="no fixed seed"):
+        from_cross_validate({"a": [1, 2, 3], "b": [2, 3, 4]}, cv=cv)
+    same = ms.cross_validate(TREE, X, Y, cv=cv, return_indices=True)
+    assert len(from_cross_validate({"a": same, "b": same}, cv=cv)) == 6
+    assert len(from_cv_results(search(cv=cv))) == 6  # a search splits once
+
+
+def test_a_count_and_a_share_are_different_candidates(tmp_path):
+    table = search({"max_features": [1, 1.0]}).cv_results_
+    pd.DataFrame(table).to_csv(tmp_path / "cv.csv")
+    for source in (table, tmp_path / "cv.csv"):
+        names = from_cv_results(source)["algorithm"].unique().tolist()
+        assert names == ["max_features=1", "max_features=1.0"]
+
+
+def test_optunas_candidates_are_named_by_their_trials():
+    class OptunaSearchCV(SimpleNamespace):
+        pass
+
+    table = {"split0_test_score": [0.5, 0.6], "split1_test_score": [0.7, 0.8]}
+    trials = [SimpleNamespace(params={"C": C}) for C in (0.25, 4.0)]
+    fitted = OptunaSearchCV(cv_results_=table, trials_=trials, cv=2)
+    assert from_cv_results(fitted)["algorithm"].unique().tolist() == ["C=0.25", "C=4"]
+    assert from_cv_results(table)["algorithm"].unique().tolist() == ["candidate 0", "candidate 1"]
+    with pytest.raises(ResultsError, match="no fixed seed"):
+        from_cv_results(fitted, cv=ms.KFold(2, shuffle=True))
+
+
+@pytest.mark.parametrize("name", ["profit", "bias", "loss", "my_metric"])
+def test_a_scorer_of_ones_own_is_higher_is_better_without_asking(name):
+    table = {f"split{i}_test_{name}": [-9.0 - i, -1.0 - i / 2] for i in range(5)}
+    frame = from_cv_results(table | {"param_C": [1, 2]})
+    assert frame.sigtest.ranking()["algorithm"].tolist() == ["C=2", "C=1"]
+
+
+def test_times_are_kept_for_choosing_the_cheapest():
+    table = {f"split{i}_test_score": [0.9 + i / 1000, 0.899 + i / 999] for i in range(5)}
+    table |= {"param_C": [1, 2], "mean_fit_time": [30.0, 2.0], "mean_score_time": [1.0, 3.0]}
+    for cost, cheapest in (("fit_time", "C=2"), ("score_time", "C=1")):
+        rows = from_cv_results(table).sigtest.best(margin=0.01, cost=cost)
+        assert rows.loc[rows["recommended"], "algorithm"].item() == cheapest
+    run = {"test_score": [1, 2], "fit_time": [3, 4], "score_time": [5, 6]}
+    assert from_cross_validate({"a": run}).iloc[1].tolist() == ["a", 1, 2, 4, 6]

@@ -1,84 +1,216 @@
-"""CSV and TSV: finding the table within the text."""
+"""CSV, TSV and ARFF: finding the table within the text, for Arrow to parse."""
 
 import csv
 import io
 import re
-from collections.abc import Hashable, Mapping
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from bs4.dammit import UnicodeDammit
+from pyarrow import csv as arrow_csv
 
 from sigtest.errors import ResultsError
-from sigtest.io.sheet import (
-    HEADER_WITHIN,
-    Sheet,
-    is_weka,
-    likeliest_header,
-    long_header,
-    text_sheet,
-)
+from sigtest.io.headers import HEADER_WITHIN, Rows, is_weka, likeliest_header, long_header
+from sigtest.io.limits import MOST_BYTES, check_shape
+from sigtest.io.request import Request
+from sigtest.io.sheet import Sheet, matches, text_sheet
+from sigtest.stats.arrays import Ints
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _SEPARATORS = "\t;|,"  # commas last: they may be decimal marks
+_ATTRIBUTE = re.compile(r"""^\s*@attribute\s+(['"]?)(.+?)\1\s""", re.I | re.M)
+
+
+class _Dialect(NamedTuple):
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+
+    def reader(self, lines: Any, *, strict: bool = False) -> Any:
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=True,
+            strict=strict,
+        )
+
+
+_WEKA = _Dialect(",", "'", "\\")
 
 
 def as_utf8(data: bytes) -> bytes:
-    import chardet
-
-    # A short sample settles a file that is all ASCII.
-    plain = data.isascii()
-    sample = 1000 if plain else len(data)
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=sample)["encoding"]
-    if encoding is None or (encoding.lower() != "utf-16" and b"\0" in data):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    if text is None or "\0" in text:
         raise ResultsError(
             "This is not a text file in UTF-8, UTF-16 or cp1252. If it is a workbook, Parquet or "
             "compressed, give it the matching suffix."
         )
-    return data if plain else data.decode(encoding).encode()
+    return text.encode()
 
 
-def read_delimited(data: bytes, named: Mapping[str, Hashable], *, wide: bool) -> Sheet:
-    data = as_utf8(data)
-    head = list(islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), HEADER_WITHIN))
-    separator, header, above = _layout(head, named, wide=wide)
-    body = memoryview(data)[len("".join(head[:above]).encode()) :]
+@contextmanager
+def _cells_of_any_length() -> Iterator[None]:
+    limit = csv.field_size_limit(MOST_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(limit)
+
+
+@_cells_of_any_length()
+def read_delimited(data: bytes, request: Request) -> Sheet:
+    head = list(islice(_lines(data), HEADER_WITHIN))
+    separator, number = _layout(head, request)
+    reader = _Dialect(separator).reader(head)
+    *titles, header = islice(reader, number + 1)
+    above = titles[-1] if titles else []
+    body = data[len("".join(head[: reader.line_num]).encode()) :]
+    dialect = _WEKA if is_weka(header) else _Dialect(separator)
+    sample = [row for row in dialect.reader(head[reader.line_num :]) if len(row) > 1]
+    if _has_row_names(header, sample, body):
+        header = ["", *header]
+    sheet = _table(body, header, above, dialect, reader.line_num + 1)
+    return replace(sheet, semicolons=separator == ";")
+
+
+@_cells_of_any_length()
+def read_arff(data: bytes) -> Sheet:
+    if not (mark := re.search(rb"^\s*@data[ \t]*\r?\n?", data, re.I | re.M)):
+        raise ResultsError("There is no @data line, so this is not an ARFF file.")
+    head = data[: mark.end()].decode()
+    header = [name for _, name in _ATTRIBUTE.findall(head)]
+    body = re.sub(rb"(?m)^%.*", b"", data[mark.end() :])
+    return _table(body, header, [], _WEKA, head.count("\n") + 1)
+
+
+def _lines(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+
+
+def _layout(head: list[str], request: Request) -> tuple[str, int]:
+    """The separator, and the number of the header's row."""
+    stated = re.fullmatch(r'"?sep=(.)"?[,;\t]*[\r\n]*', head[0], re.I) if head else None
+    lines = ["", *head[1:]] if stated else head
+    separators = stated[1] if stated else _SEPARATORS + " "
+    splits = {separator: list(_Dialect(separator).reader(lines)) for separator in separators}
+    evenness = {separator: _evenness(rows) for separator, rows in splits.items()}
+    # Spaces stand in any text, so they separate cells only where nothing else does.
+    if not stated and max(evenness[separator] for separator in _SEPARATORS) >= 0.5:
+        del evenness[" "]
+    ranked = sorted(evenness, key=lambda separator: -evenness[separator])
+    for separator in ranked:
+        if (number := long_header(splits[separator], request)) is not None:
+            return separator, number
+    if (number := likeliest_header(splits[ranked[0]], request)) is None:
+        raise ResultsError("The file is empty.")
+    return ranked[0], number
+
+
+def _evenness(rows: Rows) -> float:
+    """The share of rows that are split into the commonest number of cells."""
+    widths = [len(row) for row in rows if "".join(row).strip()]
+    return max(Counter(w for w in widths if w > 1).values(), default=0) / max(len(widths), 1)
+
+
+def _has_row_names(header: Sequence[str], rows: Rows, body: bytes) -> bool:
+    """R's write.table gives each row a name, and the header no cell for it."""
+    rows = rows[:-1] or rows  # the last may be cut short
+    one_longer = {len(row) for row in rows} == {len(header) + 1}
+    if not one_longer or len({row[0] for row in rows}) < len(rows):
+        return False
+    # Rows that all end in an empty cell may only have a closing separator. R quotes its names.
+    return any(row[-1].strip() for row in rows) or bool(re.match(rb'"\d+"', body))
+
+
+def _table(
+    body: bytes, header: list[str], above: list[str], dialect: _Dialect, first_line: int
+) -> Sheet:
     if not re.search(rb"\S", body):
-        return text_sheet(header, [pa.array([], pa.string())] * len(header), np.zeros(0, np.int64))
-
-    quoting = {"quote_char": "'", "escape_char": "\\"} if is_weka(header) else {"quote_char": '"'}
-    quoted = quoting["quote_char"].encode() in data
-    columns, extra = _parse(body, len(header), separator, quoting, quoted=quoted)
-    lines = np.arange(above + 1, above + 1 + len(columns[0]))
-    if quoted:
-        ending = "\n" if b"\n" in data else "\r"
-        breaks = np.sum([np.asarray(pc.count_substring(c, ending)) for c in columns], axis=0)
-        lines += np.cumsum(breaks) - breaks
-        for row in np.flatnonzero(breaks).tolist():
-            if any(_holds_rows(c[row].as_py(), separator, len(header)) for c in columns):
-                raise ResultsError(
-                    f"Line {lines[row]} opens a quote that takes in the rows below it. Close it."
-                )
-        columns = [pc.replace_substring_regex(c, r'^\s+"(.*)"\s*$', r"\1") for c in columns]
+        return text_sheet([], [], [], np.zeros(0, np.int64), "line")
+    ending = b"\n" if b"\n" in body else b"\r"
+    line_count = body.count(ending) + (not body.endswith(ending))
+    check_shape(line_count, len(header))
+    columns, spilled = _parse(body, len(header), dialect)
+    lines: Ints = np.arange(line_count)
+    if len(columns[0]) != line_count:
+        lines = _record_starts(body, dialect, first_line)
 
     # A spreadsheet pads the header when it saves a row that has too many cells.
-    named_cells = max(i for i, name in enumerate(header) if name.strip()) + 1
-    if separator == "," and named_cells < len(header):
-        spilled = pc.index(pc.match_substring_regex(columns[named_cells], r"\S"), True).as_py()
-        extra += [spilled] * (spilled >= 0)
-    if extra:
+    named = max(at for at, name in enumerate(header) if name.strip()) + 1
+    if dialect.separator == "," and named < len(header):
+        second_header = not any(matches(column[:1], r"^\s*-?[\d.]+\s*$")[0] for column in columns)
+        if not (second_header and columns[named][0].as_py()):
+            spilled += np.flatnonzero(matches(columns[named], r"\S"))[:1].tolist()
+    if spilled:
         raise ResultsError(
-            f"Line {lines[min(extra)]} has more cells than the header's {named_cells}. If a name "
-            f"or number holds {separator!r}, put it in quotes; else give the extra column a name."
+            f"Line {first_line + lines[min(spilled)]} has more cells than the header's {named}. "
+            f"If a name or number holds {dialect.separator!r}, put it in quotes; else give the "
+            "extra column a name."
         )
-    return text_sheet(header, columns, lines, separator)
+    if b' "' in body:
+        # To Arrow, a quote that follows a space is text.
+        columns = [pc.replace_substring_regex(c, r'^\s+"(.*)"\s*$', r"\1") for c in columns]
+    return text_sheet(header, above, columns, first_line + lines, "line")
 
 
-def _holds_rows(cell: str, separator: str, width: int) -> bool:
-    """Whether a cell's later lines are split as the table is, as after a stray quote."""
-    return any(line.count(separator) == width - 1 for line in cell.splitlines()[1:])
+def _record_starts(body: bytes, dialect: _Dialect, first_line: int) -> Ints:
+    """The line on which each record starts, from 0, where quoted cells hold line breaks."""
+    reader, starts = dialect.reader(_lines(body), strict=True), [0]
+    try:
+        starts.extend(reader.line_num for _ in reader)
+    except csv.Error:
+        raise ResultsError(
+            f"Line {first_line + starts[-1]} opens a quote that is not closed at the end of a "
+            "cell. Close it, or double a quote that is part of the text."
+        ) from None
+    return np.array(starts[:-1])
+
+
+def _parse(body: bytes, width: int, dialect: _Dialect) -> tuple[list[Any], list[int]]:
+    """Text columns with a row for each record, and the rows that have too many cells."""
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: Any) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(at) for at in range(width)]
+    table = arrow_csv.read_csv(
+        pa.BufferReader(body),
+        # Rows are numbered only on one thread, and no record may be longer than a block.
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(body) + 1),
+        arrow_csv.ParseOptions(
+            delimiter=dialect.separator,
+            quote_char=dialect.quote,
+            escape_char=dialect.escape or False,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    )
+    if not uneven:
+        return table.columns, []
+    # People leave out a row's closing empty cells, or add some, so such rows are put back.
+    spilled: list[int] = []
+    cells: list[str] = []
+    for number, text in uneven.items():
+        row = next(dialect.reader([text]))
+        if _spills(row, width, dialect.separator):
+            spilled.append(number)
+        cells += (row + [""] * width)[:width]
+    padded = pa.table({name: cells[at::width] for at, name in enumerate(names)})
+    even = np.delete(np.arange(len(table) + len(uneven)), list(uneven))
+    order = np.argsort(np.concatenate([even, list(uneven)]))
+    return pa.concat_tables([table, padded]).take(order).columns, spilled
 
 
 def _spills(row: list[str], width: int, separator: str) -> bool:
@@ -87,81 +219,3 @@ def _spills(row: list[str], width: int, separator: str) -> bool:
         return False
     pointed = separator != "," or any(re.fullmatch(r"\s*[+-]?\d*\.\d+\s*", cell) for cell in row)
     return bool("".join(row[width:]).strip()) or not pointed
-
-
-def _layout(
-    head: list[str], named: Mapping[str, Hashable], *, wide: bool
-) -> tuple[str, list[str], int]:
-    """The separator, the header, and the number of lines down to its end."""
-    stated = re.fullmatch(r'"?sep=(.)"?[,;\t]*[\r\n]*', head[0], re.IGNORECASE) if head else None
-    lines = [""] * bool(stated) + head[bool(stated) :]
-    text, splits, ends = "".join(lines), {}, {}
-    for separator in stated[1] if stated else [s for s in _SEPARATORS if s in text] or ",":
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        records = [(row, reader.line_num) for row in reader]
-        rows = splits[separator] = [row for row, _ in records]
-        ends[separator] = [end for _, end in records]
-        if not wide and (number := long_header(rows, named)) is not None:
-            return separator, rows[number], ends[separator][number]
-    # No row names the columns, so the table is wide, or an error must say what the header holds.
-    fitting = [
-        s
-        for s, rows in splits.items()
-        if 2 * sum(len(row) > 1 for row in rows) > sum(bool("".join(row).strip()) for row in rows)
-    ]
-    separator = fitting[0] if fitting else list(splits)[-1]
-    if (number := likeliest_header(splits[separator], named)) is None:
-        raise ResultsError("The file is empty.")
-    return separator, splits[separator][number], ends[separator][number]
-
-
-def _parse(
-    body: memoryview, width: int, separator: str, quoting: dict[str, str], *, quoted: bool
-) -> tuple[list[Any], list[int]]:
-    """Text columns with a row for each record, and the rows that have too many cells."""
-    from pyarrow import csv as arrow_csv
-
-    uneven: dict[int, str] = {}
-
-    def set_aside(row: Any) -> str:
-        uneven[row.number - 1] = row.text
-        return "skip"
-
-    def read(handler: Any) -> Any:
-        # Only on one thread are rows numbered.
-        threads = handler is None
-        return arrow_csv.read_csv(
-            pa.BufferReader(pa.py_buffer(body)),
-            arrow_csv.ReadOptions(column_names=names, use_threads=threads, block_size=2**20),
-            arrow_csv.ParseOptions(
-                delimiter=separator,
-                **quoting,
-                newlines_in_values=quoted,
-                ignore_empty_lines=False,
-                invalid_row_handler=handler,
-            ),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-            ),
-        )
-
-    names = [str(i) for i in range(width)]
-    try:
-        table = read(None)
-    except pa.ArrowInvalid:
-        table = read(set_aside)
-    if not uneven:
-        return table.columns, []
-    # People leave out a row's closing empty cells, so short rows are padded and put back.
-    dialect: Any = {"quotechar": quoting["quote_char"], "escapechar": quoting.get("escape_char")}
-    rows = [
-        next(csv.reader([text], delimiter=separator, skipinitialspace=True, **dialect))
-        for text in uneven.values()
-    ]
-    extra = [n for n, row in zip(uneven, rows, strict=True) if _spills(row, width, separator)]
-    padded = {
-        name: [row[i] if i < len(row) else "" for row in rows] for i, name in enumerate(names)
-    }
-    even = np.delete(np.arange(len(table) + len(rows)), list(uneven))
-    order = np.argsort(np.concatenate([even, list(uneven)]))
-    return pa.concat_tables([table, pa.table(padded)]).take(order).columns, extra

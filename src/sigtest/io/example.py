@@ -1,6 +1,6 @@
 """The results that come with the package."""
 
-from importlib.resources import files
+from pathlib import Path
 
 import pandas as pd
 
@@ -16,5 +16,8 @@ def load_example() -> pd.DataFrame:
     >>> load_example().columns.tolist()
     ['algorithm', 'dataset', 'fold', 'score']
     """
-    with files("sigtest.io").joinpath("example.csv").open("rb") as file:
-        return pd.read_csv(file)
+    return pd.read_csv(example_file())
+
+
+def example_file() -> Path:
+    return Path(__file__).with_name("example.csv")

@@ -8,18 +8,22 @@ import numpy as np
 import pandas as pd
 
 from sigtest.errors import ResultsError
-from sigtest.io.files import read_search
-from sigtest.io.searches import as_scores, long_scores, search_table
+from sigtest.io.reading import read_search
+from sigtest.io.searches import TIMES, as_scores, long_scores, search_table
+from sigtest.io.splitters import class_names, refuse_unseeded
 from sigtest.phrases import listing, shown
+from sigtest.stats.arrays import Floats
 
 _Name = TypeVar("_Name", bound=Hashable)
+# scikit-learn's own searches split once, for all candidates.
+_SPLIT_FOR_EACH_CANDIDATE = {"OptunaSearchCV", "BayesSearchCV"}
 
 
 def from_cv_results(search: Any, *, cv: Any = None) -> pd.DataFrame:
     """Long results from a scikit-learn search, with a name for each candidate.
 
     Several scorers become metrics, and so do the rounds of a halving search. A failed fit is a
-    failed run.
+    failed run. ``fit_time`` and ``score_time`` are each candidate's means.
 
     Parameters
     ----------
@@ -47,7 +51,12 @@ def from_cv_results(search: Any, *, cv: Any = None) -> pd.DataFrame:
         )
     # From scikit-learn 1.10, a halving search keeps only its last round in cv_results_.
     table = getattr(search, "all_cv_results_", search.cv_results_)
-    return search_table(table, getattr(search, "cv", None) if cv is None else cv)
+    if "params" not in table and hasattr(search, "trials_"):
+        table = {**table, "params": [trial.params for trial in search.trials_]}
+    cv = getattr(search, "cv", None) if cv is None else cv
+    if class_names(search) & _SPLIT_FOR_EACH_CANDIDATE:
+        refuse_unseeded(cv, "")
+    return search_table(table, cv)
 
 
 def from_cross_validate(scores: Mapping[_Name, Any], *, cv: Any = None) -> pd.DataFrame:
@@ -73,6 +82,24 @@ def from_cross_validate(scores: Mapping[_Name, Any], *, cv: Any = None) -> pd.Da
         name: run if isinstance(run, Mapping | pd.DataFrame) else {"test_score": run}
         for name, run in scores.items()
     }
+    keys = _shared_keys(runs)
+    indices = {name: run["indices"] for name, run in runs.items() if "indices" in run}
+    if len(runs) > max(len(indices), 1):
+        refuse_unseeded(cv, " If the splits were the same, show it with return_indices=True.")
+    if indices:
+        splits = _shared_splits(indices)
+        cv = cv if hasattr(cv, "n_repeats") else splits
+
+    def table(key: str) -> Floats:
+        return as_scores(key, [run[key] for run in runs.values()])
+
+    by_scorer = {key.removeprefix("test_"): table(key) for key in keys}
+    times = {time: table(time) for time in TIMES if all(time in run for run in runs.values())}
+    return long_scores(list(runs), by_scorer, times, cv, {})
+
+
+def _shared_keys(runs: Mapping[Any, Any]) -> list[str]:
+    """The keys of the test scores, which every algorithm must have for as many splits."""
     shapes = {
         name: {key: np.shape(run[key]) for key in run if str(key).startswith("test_")}
         for name, run in runs.items()
@@ -88,20 +115,15 @@ def from_cross_validate(scores: Mapping[_Name, Any], *, cv: Any = None) -> pd.Da
                 f"{shown(first)} and {shown(name)} differ in their scorers or number of splits "
                 f"({listing([expected, shape])}). Run them with the same cv and scoring."
             )
+    return list(expected)
 
-    indices = {name: run["indices"] for name, run in runs.items() if "indices" in run}
-    if indices:
-        first, known = next(iter(indices.items()))
-        for name, other in indices.items():
-            if not all(map(np.array_equal, known["test"], other["test"])):
-                raise ResultsError(
-                    f"{shown(first)} and {shown(name)} were tested on different splits, so their "
-                    "scores are not pairs. Give the splitter a whole number as random_state."
-                )
-        if not hasattr(cv, "n_repeats"):
-            cv = list(zip(known["train"], known["test"], strict=True))
-    by_scorer = {
-        key.removeprefix("test_"): as_scores(key, [run[key] for run in runs.values()])
-        for key in map(str, expected)
-    }
-    return long_scores(list(runs), by_scorer, cv, {})
+
+def _shared_splits(indices: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
+    first, known = next(iter(indices.items()))
+    for name, other in indices.items():
+        if not all(map(np.array_equal, known["test"], other["test"])):
+            raise ResultsError(
+                f"{shown(first)} and {shown(name)} were tested on different splits, so their "
+                "scores are not pairs. Give the splitter a whole number as random_state."
+            )
+    return list(zip(known["train"], known["test"], strict=True))

@@ -1,101 +1,120 @@
-"""Cells under a header, as every kind of file gives them, and how to find that header."""
+"""Cells under a header, as every kind of file gives them."""
 
 import re
+import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sigtest.data.columns import KEYS, plain
-from sigtest.errors import ResultsError
+from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import shown
-from sigtest.stats.arrays import Ints
+from sigtest.stats.arrays import Bools, Ints
 
-HEADER_WITHIN = 200  # rows
+Column: TypeAlias = "pd.Series[Any]"
 
-Rows = Sequence[Sequence[str]]
+TEXT = pd.ArrowDtype(pa.large_string())
+"""Cells as they were typed, with null for an empty one."""
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """Columns are Arrow text, with "" for an empty cell, or Series where the file has types."""
+    """The last level of the index is each row's line, and the one before it, if any, its file."""
 
-    names: list[Any]
-    columns: list[Any]
-    lines: Ints  # where each row stands in the file, from 1
-    separator: str = ""
-    noun: str = "Line"
+    cells: pd.DataFrame  # TEXT, but for the columns whose type the file stores
+    above: Sequence[Any] = ()  # the row over the header, which may be a part of it
+    levels: Sequence[Any] = ()  # the name of each row of the header, where their number is known
+    indexed: Sequence[Hashable] = ()  # the columns that were a frame's index, and so hold labels
+    semicolons: bool = False  # they separate the cells, so 1.234 may be over a thousand
+    formulas: frozenset[Hashable] = frozenset()  # the columns that hold any
+    other_sheets: Sequence[str] = ()  # of the same workbook, with tables of their own
 
-    def refusal(self, row: int, column: int, problem: str) -> ResultsError:
-        cells = self.columns[column]
-        cell = cells.iloc[row] if isinstance(cells, pd.Series) else cells[row].as_py()
-        where = f"{self.noun} {self.lines[row]}, column {shown(self.names[column])}"
-        empty = pd.api.types.is_scalar(cell) and (pd.isna(cell) or cell == "")
-        return ResultsError(f"{where}: {'the cell' if empty else shown(cell)} {problem}")
+    @cached_property
+    def names(self) -> list[Any]:
+        return self.cells.columns.tolist()
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return [column for _, column in self.cells.items()]
 
 
 def text_sheet(
-    header: Sequence[str], columns: list[Any], lines: Ints, separator: str = "", noun: str = "Line"
+    header: Sequence[str], above: Sequence[str], columns: Sequence[Any], lines: Ints, noun: str
 ) -> Sheet:
-    """A sheet without the spaces around cells, the empty rows and the empty, nameless columns."""
-    columns = list(map(_trimmed, columns))
-    used = np.zeros(len(lines), dtype=bool)
-    for column in columns:
-        if not used.all():
-            used |= np.asarray(pc.not_equal(column, ""))
-    names = [
-        re.sub(r"^Unnamed: \d+$", "", re.sub(r"\s*[\r\n]+\s*", " ", name.strip()))
-        for name in header
-    ]
-    kept = [
-        i for i, name in enumerate(names) if name or pc.any(pc.not_equal(columns[i], "")).as_py()
-    ]
-    columns = [columns[i] if used.all() else columns[i].filter(pa.array(used)) for i in kept]
-    return Sheet(
-        [names[i] for i in kept], columns, lines if used.all() else lines[used], separator, noun
+    """Arrow columns, less the spaces around cells, the empty rows and empty, nameless columns."""
+    names = [_heading(name) for name in header]
+    over = [_heading(name) for name in above] + [""] * len(names)
+    texts = [_trimmed(column) for column in columns]
+    kept = [at for at, text in enumerate(texts) if names[at] or text.null_count < len(text)]
+    cells = pd.DataFrame(
+        {at: pd.arrays.ArrowExtensionArray(texts[at]) for at in kept},
+        index=pd.Index(lines, name=noun),
+        copy=False,
     )
+    cells.columns = pd.Index([names[at] for at in kept], dtype=object)
+    if all(texts[at].null_count for at in kept):
+        cells = cells.dropna(how="all")
+    return Sheet(cells, [over[at] for at in kept])
+
+
+def _heading(name: str) -> str:
+    one_line = re.sub(r"\s*[\r\n]+\s*", " ", canonical(name))
+    # pandas calls a nameless column so, and saves that name the next time.
+    return re.sub(r"^Unnamed: \d+(_level_\d+|\.\d+)?$", "", one_line)
 
 
 def _trimmed(cells: Any) -> Any:
-    """Trimming copies a column, so it is skipped where every byte is visible ASCII."""
-    buffers = [piece.buffers()[2] for piece in getattr(cells, "chunks", [cells])]
-    visible = all(np.frombuffer(b or b"", np.int8).min(initial=127) > ord(" ") for b in buffers)
-    return cells if visible else pc.utf8_trim_whitespace(cells)
+    cells = pc.utf8_trim_whitespace(cells.cast(pa.large_string()))
+    empty = pc.equal(cells, "")
+    return pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells
 
 
-def is_weka(names: Sequence[Hashable]) -> bool:
-    return {"key_dataset", "key_scheme"} <= set(map(plain, names))
+def canonical(name: str) -> str:
+    """A name in one Unicode form, with no spaces around it and any lone surrogate spelled out."""
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode()).strip()
 
 
-def is_search(names: Sequence[Hashable]) -> bool:
-    return any(plain(name).startswith("split0_test_") for name in names)
+def column_names(cells: pd.DataFrame) -> list[Hashable]:
+    """A nameless column is called by its place."""
+    return [f"column {at}" if name == "" else name for at, name in enumerate(cells.columns, 1)]
 
 
-def long_header(rows: Rows, named: Mapping[str, Hashable]) -> int | None:
-    """The first row that names the required columns."""
-    wanted = {role: plain(named.get(role, role)) for role in ("algorithm", "score", *KEYS)}
-    for number, row in enumerate(rows):
-        cells = set(map(plain, row))
-        found = {role for role, name in wanted.items() if name in cells}
-        if (len(found) > 2 and {"algorithm", "score"} <= found) or is_weka(row) or is_search(row):
-            return number
-    return None
+def is_text(column: Column) -> bool:
+    return bool(column.dtype == TEXT)
 
 
-def likeliest_header(rows: Rows, named: Mapping[str, Hashable]) -> int | None:
-    """The first row about as full as the table, whose corner may be empty. Titles are shorter."""
-    filled = [[i for i, cell in enumerate(row) if cell.strip()] for row in rows]
-    counts = sorted(len(cells) for cells in filled if cells)
-    if not counts:
-        return None
-    usual, corner = counts[len(counts) // 2], plain(named.get("dataset", "dataset"))
-    end = min(cells[-1] for cells in filled if len(cells) == usual)
-    for number, cells in enumerate(filled):
-        full = len(cells) >= max(usual - 1, min(usual, 2)) and cells[-1] >= end
-        if full or (len(cells) > 2 and corner in map(plain, rows[number])):
-            return number
-    return None
+def as_text(column: Column) -> Column:
+    if is_text(column):
+        return column
+    cells = [
+        None if empty else canonical(str(cell)) or None
+        for cell, empty in zip(column.tolist(), column.isna().tolist(), strict=True)
+    ]
+    return pd.Series(cells, index=column.index, name=column.name, dtype=TEXT)
+
+
+def arrow(column: Column) -> Any:
+    """A column as chunks of Arrow text."""
+    return pa.table([as_text(column).array], ["text"])[0]
+
+
+def matches(cells: Any, pattern: str) -> Bools:
+    """Where Arrow text holds a pattern."""
+    return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
+
+
+def refusal(
+    column: Column, row: int, *problem: str | Keyword, remedies: Sequence[Mapping[str, object]] = ()
+) -> ResultsError:
+    """An error about one cell, which says where it is."""
+    index, cell = column.index, column.iloc[row]
+    file = f"{index.get_level_values(0)[row]}: " if index.nlevels > 1 else ""
+    line = f"{str(index.names[-1]).capitalize()} {index.get_level_values(-1)[row]}"
+    what = "the cell" if column.isna().iloc[row] else shown(cell)
+    where = f"{file}{line}, column {shown(column.name)}: {what} "
+    return ResultsError(where, *problem, remedies=remedies)

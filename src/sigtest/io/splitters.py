@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sigtest.errors import ResultsError
+from sigtest.errors import Keyword, ResultsError
 
 _PARTITIONS = {
     "KFold",
@@ -18,12 +18,27 @@ _PARTITIONS = {
 }
 
 
+def class_names(instance: object) -> set[str]:
+    return {kind.__name__ for kind in type(instance).__mro__}
+
+
+def refuse_unseeded(cv: Any, way_out: str) -> None:
+    """Refuse a splitter that gives other splits each time that it is asked."""
+    shuffles = getattr(cv, "shuffle", hasattr(cv, "random_state"))
+    if shuffles and not isinstance(getattr(cv, "random_state", 0), Integral):
+        raise ResultsError(
+            f"This {type(cv).__name__} shuffles with no fixed seed, so each algorithm was tested "
+            "on different splits, and their scores are not pairs. Give it a whole number as "
+            f"random_state, and run them again.{way_out}"
+        )
+
+
 def split_columns(cv: Any, count: int) -> dict[str, Any]:
     """The repeat, fold and sizes of each split, as far as ``cv`` shows them."""
     split, zeros = np.arange(count), np.zeros(count, dtype=np.int64)
     if cv is None:
         return {"fold": split}
-    kinds = {kind.__name__ for kind in type(cv).__mro__}
+    kinds = class_names(cv)
     if isinstance(cv, Integral) or kinds & _PARTITIONS:
         _check_count(cv if isinstance(cv, Integral) else getattr(cv, "n_splits", count), count)
         return {"repeat": zeros, "fold": split}
@@ -31,7 +46,9 @@ def split_columns(cv: Any, count: int) -> dict[str, Any]:
         _check_count(cv.get_n_splits(), count)
         folds = count // cv.n_repeats
         return {"repeat": split // folds, "fold": split % folds}
-    if "BaseShuffleSplit" in kinds and (sizes := _shuffled_sizes(cv)):
+    # A GroupShuffleSplit's sizes count groups, rounded up, and only the data knows the groups.
+    by_sample = "BaseShuffleSplit" in kinds and "GroupShuffleSplit" not in kinds
+    if by_sample and (sizes := _shuffled_sizes(cv)):
         _check_count(cv.n_splits, count)
         return {
             "fold": split,
@@ -66,4 +83,6 @@ def _shuffled_sizes(cv: Any) -> tuple[float, float] | None:
 
 def _check_count(splits: Any, count: int) -> None:
     if splits != count:
-        raise ResultsError(f"cv= makes {splits} splits, but there are scores for {count}.")
+        raise ResultsError(
+            Keyword("cv"), f" makes {splits} splits, but there are scores for {count}."
+        )

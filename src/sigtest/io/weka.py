@@ -1,39 +1,41 @@
-"""The Weka Experimenter's CSV."""
+"""The Weka Experimenter's results."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import replace
+from collections import Counter
 
 import pandas as pd
-import pyarrow as pa
 
 from sigtest.data.columns import find_column
-from sigtest.io.long import read_long
-from sigtest.io.numbers import as_text
-from sigtest.io.sheet import Sheet
+from sigtest.io.sheet import as_text
 
 _COLUMNS = {
-    "algorithm": "Key_Scheme",
-    "dataset": "Key_Dataset",
-    "repeat": "Key_Run",
-    "fold": "Key_Fold",
-    "n_train": "Number_of_training_instances",
-    "n_test": "Number_of_testing_instances",
+    "algorithm": ["Key_Scheme"],
+    "dataset": ["Key_Dataset"],
+    "repeat": ["Key_Run"],
+    "fold": ["Key_Fold"],
+    "score": ["Percent_correct", "Root_mean_squared_error"],  # the second for regression
+    "n_train": ["Number_of_training_instances"],
+    "n_test": ["Number_of_testing_instances"],
 }
 
 
-def read_weka(sheet: Sheet, named: Mapping[str, Hashable], decimal: str | None) -> pd.DataFrame:
-    found = {
-        role: name for role, name in _COLUMNS.items() if find_column(sheet.names, name) is not None
+def weka_roles(names: list[str]) -> dict[str, str]:
+    present = {
+        role: [name for name in known if find_column(names, name) is not None]
+        for role, known in _COLUMNS.items()
     }
-    at, options_at = (
-        find_column(sheet.names, name) for name in ("Key_Scheme", "Key_Scheme_options")
-    )
-    if at is not None and options_at is not None:
-        schemes, options = (as_text(sheet.columns[i]).to_pandas() for i in (at, options_at))
-        several = options.groupby(schemes).transform("nunique") > 1
-        columns = list(sheet.columns)
-        columns[at] = pa.array(
-            schemes.mask(several, (schemes + " " + options).str.strip()).tolist()
-        )
-        sheet = replace(sheet, columns=columns)
-    return read_long(sheet, {**found, "score": "Percent_correct", **named}, decimal)
+    return {role: known[0] for role, known in present.items() if known}
+
+
+def with_options_in_names(cells: pd.DataFrame) -> pd.DataFrame:
+    """A scheme that was run with several sets of options is an algorithm for each."""
+    names = cells.columns.tolist()
+    at, options_at = (find_column(names, name) for name in ("Key_Scheme", "Key_Scheme_options"))
+    if at is None or options_at is None:
+        return cells
+    schemes, options = (as_text(cells.iloc[:, i]).fillna("").tolist() for i in (at, options_at))
+    variants = Counter(scheme for scheme, _ in set(zip(schemes, options, strict=True)))
+    labels = [
+        f"{scheme} {option}".strip() if variants[scheme] > 1 else scheme
+        for scheme, option in zip(schemes, options, strict=True)
+    ]
+    return cells.assign(**{names[at]: as_text(pd.Series(labels, cells.index))})

@@ -1,98 +1,116 @@
 """Wide tables, as papers print them: a row for each dataset and a column for each algorithm."""
 
-from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sigtest.data.columns import KEYS, LABELS, ROLES, plain
-from sigtest.data.measures import metric_after_renaming
-from sigtest.errors import ResultsError
-from sigtest.io.cells import read_labels, read_scores
-from sigtest.io.numbers import as_text, read_numbers
-from sigtest.io.sheet import Sheet
-from sigtest.io.totals import IS_TOTAL, first_total
-from sigtest.io.wide_columns import wide_columns
-from sigtest.phrases import shown
-from sigtest.stats.arrays import Bools
+from sigtest.data.columns import LABELS, listed, plain
+from sigtest.data.measures import direction_of
+from sigtest.errors import Keyword, ResultsError
+from sigtest.io import axes
+from sigtest.io.cells import read_scores
+from sigtest.io.joining import PATH_COLUMNS
+from sigtest.io.limits import check_shape
+from sigtest.io.long import has_digits, numbered
+from sigtest.io.request import Request
+from sigtest.io.selection import Selection
+from sigtest.io.sheet import Sheet, as_text, column_names, is_text
+from sigtest.io.wide_columns import check_scores, column_levels, place_columns
+from sigtest.io.wide_header import holds_words, with_levels
+from sigtest.io.wide_rows import Labelled, check_labels, place_rows, split_columns
 
 
-def from_wide(frame: pd.DataFrame, *, score: str | None = None) -> pd.DataFrame:
-    """Turn a table with a column for each algorithm into long results.
-
-    Parameters
-    ----------
-    frame : DataFrame
-        The datasets are its index, or its first column if that is text. Index levels and columns
-        called dataset, repeat, fold or metric keep that role: if the rows are folds, pass
-        ``frame.rename_axis("fold")``.
-    score : str, optional
-        What the cells measure, such as "rmse". It becomes the metric, and so sets the direction.
-
-    Examples
-    --------
-    >>> from_wide(pd.DataFrame({"rf": [0.95, 0.97], "svm": [0.96, 0.99]}, index=["iris", "wine"]))
-      algorithm dataset  score
-    0        rf    iris   0.95
-    1        rf    wine   0.97
-    2       svm    iris   0.96
-    3       svm    wine   0.99
-    """
-    if not isinstance(frame, pd.DataFrame) or frame.columns.nlevels > 1:
-        raise ResultsError("from_wide() takes a DataFrame with one level of columns.")
-    levels = [frame.index.get_level_values(i) for i in range(frame.index.nlevels)]
-    names: list[Any] = ["" if level.name is None else level.name for level in levels]
-    if unknown := [name for name in names[1:] if plain(name) not in ROLES]:
-        raise ResultsError(
-            f"The index level {shown(unknown[0])} has no role. Name it repeat, fold or metric."
-        )
-    columns = [pd.Series(level) for level in levels]
-    columns += [frame.iloc[:, i].reset_index(drop=True) for i in range(frame.shape[1])]
-    sheet = Sheet([*names, *frame.columns], columns, np.arange(len(frame)) + 1, noun="Row")
-    return read_wide(sheet, {"score": score}, None, indexed=True)
-
-
-def read_wide(
-    sheet: Sheet, named: Mapping[str, Hashable], decimal: str | None, *, indexed: bool = False
-) -> pd.DataFrame:
-    """``indexed``: the first column is a frame's index, and so is never scores."""
-    labelling = {role: name for role, name in named.items() if role != "score"}
-    roles, positions = wide_columns(sheet, labelling, indexed=indexed)
-    keys = {
-        role: read_labels(sheet, at, role) if role in LABELS else read_scores(sheet, at, decimal)
-        for role, at in roles.items()
+def melted(sheet: Sheet, selection: Selection, request: Request, *, several: bool) -> Sheet:
+    """A row for each cell. Labels take their role's name, unless the request has named them."""
+    sheet = _selected(with_levels(sheet), selection)
+    if not len(sheet.cells):
+        return sheet
+    if len(request.names("score")) > 1:
+        raise ResultsError("In a wide table, ", Keyword("score"), " names one measure.")
+    labelled = split_columns(sheet, request, [*listed(request.by), *selection.columns])
+    sheet = _without_notes(sheet, labelled)
+    from_paths = {
+        role for role in request.named if {*map(plain, request.names(role))} & {*PATH_COLUMNS}
     }
-    columns = [sheet.columns[at] for at in positions]
-    if all(isinstance(column, pd.Series) and column.dtype.kind in "fiub" for column in columns):
-        scores = pd.concat(columns, ignore_index=True)
-    else:
-        scores = pd.Series(read_numbers(sheet, positions, decimal))
-    scored = scores.notna().to_numpy().reshape(len(columns), -1).any(axis=0)
-    for role in roles.keys() & LABELS:
-        _check_labels(sheet, roles[role], keys[role], scored, role)
 
-    # A line whose cells are all blank, such as a footnote, says nothing of any algorithm.
-    kept = scored.copy()
-    for row in np.flatnonzero(~scored):
-        kept[row] = indexed or any(as_text(c[row : row + 1])[0].as_py() for c in columns)
-    rows = np.tile(np.arange(len(kept)), len(columns))
-    names = pd.Index([sheet.names[at] for at in positions], tupleize_cols=False)
-    long: dict[str, Any] = {role: labels.array.take(rows) for role, labels in keys.items()}
-    long["dataset" if "algorithm" in roles else "algorithm"] = names.repeat(len(kept))
-    long["score"] = scores.array
-    if (measure := named.get("score")) is not None:
-        metrics = pd.Series(long["metric"]) if "metric" in long else None
-        long["metric"] = metric_after_renaming(str(measure), metrics)
-    frame = pd.DataFrame({role: long[role] for role in ROLES if role in long})
-    return frame.iloc[np.flatnonzero(kept[rows])].reset_index(drop=True)
+    # Plain names are datasets along the side and algorithms along the top, unless the other says.
+    said = {level.role for level in column_levels(sheet, labelled.scores)[-1:]} | {request.columns}
+    taken = {*labelled.roles.values(), *from_paths, request.columns}
+    sideways = said - {None, "algorithm"} and "algorithm" not in taken and len(sheet.levels) == 1
+    names_role = "algorithm" if sideways else "dataset" if "dataset" not in taken else None
+    if sideways and several and not request.rows and "dataset" not in taken:
+        raise _files_or_rows(sheet)
+    labelled = place_rows(sheet, labelled, request, names_role)
+    taken = {*labelled.roles.values(), *from_paths, labelled.unnumbered}
+    across = place_columns(sheet, labelled.scores, request, taken, several=several)
+    check_scores(sheet, labelled.scores)
+    return _long(sheet, labelled, across, request)
 
 
-def _check_labels(
-    sheet: Sheet, at: int, labels: "pd.Series[Any]", scored: Bools, role: str
-) -> None:
-    if (empty := labels.isna().to_numpy() & scored).any():
-        raise sheet.refusal(int(empty.argmax()), at, "is empty on a row with scores. Fill it in.")
-    last = np.flatnonzero(scored)[2:][-1:]
-    if role in ("algorithm", *KEYS) and first_total(labels.iloc[last].tolist()):
-        raise sheet.refusal(int(last[0]), at, IS_TOTAL)
+def _selected(sheet: Sheet, selection: Selection) -> Sheet:
+    kept = selection.kept_columns(sheet.cells)
+    above = [sheet.above[at] for at in kept] if sheet.above else ()
+    return replace(sheet, cells=selection.kept_rows(sheet.cells).iloc[:, kept], above=above)
+
+
+def _without_notes(sheet: Sheet, labelled: Labelled) -> Sheet:
+    """A footnote has no scores, and a row of units has neither labels nor numbers."""
+    if not labelled.scores or not all(map(is_text, sheet.columns)):
+        return sheet
+    kept = sheet.cells.iloc[:, labelled.scores].notna().any(axis=1).to_numpy(copy=True)
+    if labels := [*labelled.roles, *labelled.others]:
+        bare = np.flatnonzero(sheet.cells.iloc[:, labels].isna().all(axis=1))
+        if len(bare):
+            digits = [has_digits(sheet.columns[at].iloc[bare]) for at in labelled.scores]
+            kept[bare] = np.any(digits, axis=0)
+    if not kept.any():
+        raise ResultsError("There is a header but no rows of results.")
+    return sheet if kept.all() else replace(sheet, cells=sheet.cells.iloc[np.flatnonzero(kept)])
+
+
+def _files_or_rows(sheet: Sheet) -> ResultsError:
+    remedies = [{"rows": "dataset", "algorithm": "file"}, {"rows": "algorithm", "dataset": "file"}]
+    labels = as_text(sheet.columns[0]).dropna().tolist()
+    return axes.unknown_axis("rows", labels, remedies, "and the files may be the algorithms")
+
+
+def _long(
+    sheet: Sheet, labelled: Labelled, across: dict[str, list[Any]], request: Request
+) -> Sheet:
+    columns, names, height = sheet.columns, column_names(sheet.cells), len(sheet.cells)
+    check_shape(height * len(labelled.scores), len(columns) - len(labelled.scores) + 2)
+    scores = read_scores([columns[at] for at in labelled.scores], sheet, request.decimal)
+    scored = scores.notna().to_numpy().reshape(-1, height).any(axis=0)
+    asked = {plain(name) for role in request.named for name in request.names(role)}
+    asked |= set(map(plain, listed(request.by)))
+
+    side: dict[Any, Any] = {}
+    for at, role in labelled.roles.items():
+        if role in LABELS:
+            check_labels(pd.Series(columns[at], name=names[at]), role, scored)
+        side[names[at] if plain(names[at]) in asked else role] = columns[at].array
+    if labelled.unnumbered:
+        keys = [columns[at] for at, role in labelled.roles.items() if role in LABELS]
+        side[labelled.unnumbered] = numbered(keys, height)
+    for at in labelled.others:
+        name = plain(names[at])
+        counter = axes.names_a_counter(sheet.names[at]) and not holds_words(columns[at])
+        if name in asked or not (counter or name in (*side, *across, *request.named)):
+            side[names[at]] = columns[at].array
+
+    rows = np.tile(np.arange(height), len(labelled.scores))
+    long = {name: labels.take(rows) for name, labels in side.items()}
+    long |= {role: _labels(labels, sheet).repeat(height) for role, labels in across.items()}
+    long[next(iter(request.names("score")), "score")] = scores.array
+    corner = sheet.names[0]
+    if 0 in labelled.roles and direction_of(corner) is not None and not request.names("score"):
+        long.setdefault("metric", corner)
+    return Sheet(pd.DataFrame(long, index=sheet.cells.index[rows]), semicolons=sheet.semicolons)
+
+
+def _labels(headings: list[Any], sheet: Sheet) -> Any:
+    """A file's headings are text like its cells, and a frame's keep their type."""
+    labels = pd.Series(pd.Index(headings, tupleize_cols=False))
+    return (as_text(labels) if all(map(is_text, sheet.columns)) else labels).array

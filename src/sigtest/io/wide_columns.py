@@ -1,87 +1,162 @@
-"""Which columns of a wide table hold labels, and which hold scores."""
+"""What the columns of scores in a wide table are, and the refusal of those that are not scores."""
 
 import re
-from collections.abc import Hashable, Mapping
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
-from sigtest.data.columns import KEYS, ROLES, find_roles, plain
-from sigtest.errors import ResultsError
-from sigtest.io.numbers import FAILED, as_text
-from sigtest.io.sheet import Sheet
-from sigtest.io.totals import IS_TOTAL, first_total
+from sigtest.data.columns import plain
+from sigtest.errors import Keyword, ResultsError
+from sigtest.io import axes
+from sigtest.io.request import Request
+from sigtest.io.sheet import Sheet, column_names
+from sigtest.io.totals import IS_TOTAL, totals
+from sigtest.io.wide_header import SPREAD
+from sigtest.io.wide_rows import numbers_rows
 from sigtest.phrases import listing, shown
 
-# A wide table has no other columns, so one that is missed here would be ranked as an algorithm.
-_HEADINGS = {
-    "algorithm": r"algorithm|model|method|learner|classifier",
-    "dataset": r"data ?set|task|problem|function|item",
-    "repeat": r"repeat|repetition|seed|run",
-    "fold": r"(cv )?fold|split",
-}
-_COUNTER = re.compile(r"|#|no\.?|nr\.?|id|index")
-_NOT_SCORES = re.compile(r"(# ?|n_)\w+|instances|samples|features|classes|size|.+[ _.](std|sd|sem)")
-_NUMBER = re.compile(r"[+−-]?[.,]?\d[\d.,]*\s*([eE][+-]?\d+|%|[±(].*)?")
+_NOT_SCORES = re.compile(
+    rf"(# ?|n_|num_)\w+|instances|samples|features|classes|size|.+[ _.]({SPREAD}|idx|id|index)"
+    r"|y|y[ _]?(true|test)|label|target|truth|ground[ _]truth|gold|actual|id|idx|index|epoch|step"
+)
 
 
-def wide_columns(
-    sheet: Sheet, named: Mapping[str, Hashable], *, indexed: bool
-) -> tuple[dict[str, int], list[int]]:
-    """The positions of the label columns by role, and those of the columns of scores."""
-    roles, names = find_roles(sheet.names, named), [plain(name) for name in sheet.names]
-    if "score" in roles:
-        raise ResultsError("This table has a 'score' column, so it is long already, not wide.")
-    left = [at for at, name in enumerate(names) if at not in roles.values() and name not in named]
-    for role, words in _HEADINGS.items():
-        headed = [at for at in left if re.fullmatch(rf"({words})s?([ _](name|id))?", names[at])]
-        if headed and role not in roles and role not in named:
-            roles[role] = headed[0]
-            left.remove(headed[0])
+class Level(NamedTuple):
+    """One row of the header."""
 
-    counter = left[:1] == [0] and _COUNTER.fullmatch(names[0]) and not _is_text(sheet.columns[0])
-    if counter and (
-        roles.keys() & {"algorithm", *KEYS} or any(_is_text(c) for c in sheet.columns[1:2])
+    labels: list[Any]
+    role: str | None  # what its name or labels say
+
+
+def column_levels(sheet: Sheet, scores: Sequence[int]) -> list[Level]:
+    """From the top. A name such as rf~Accuracy or rf_fold1 is two levels."""
+    names = _take(sheet.names, scores)
+    if len(sheet.levels) > 1:
+        rows = [_take(sheet.above, scores), names]
+        return [_level(*pair, alone=False) for pair in zip(rows, sheet.levels, strict=True)]
+    if names and all(str(name).count("~") == 1 for name in names):
+        upper, lower = zip(*(name.split("~") for name in names), strict=True)
+        return [Level(list(upper), None), Level(list(lower), "metric")]
+    counted = axes.counted(names)
+    if (
+        counted
+        and counted.role
+        and all(counted.counts)
+        and (not counted.alike or axes.are_measures(counted.rests))
     ):
-        left, counter = left[1:], False
-    if left and not roles.keys() & {"algorithm", "dataset"}:
-        if counter or (indexed and left[0] == 0) or _is_text(sheet.columns[left[0]]):
-            roles["dataset"] = left.pop(0)
-        elif not roles.keys() & KEYS:
-            raise ResultsError(
-                f"The first column, {shown(sheet.names[left[0]])}, holds numbers, so it may be "
-                "scores. Head the column of labels 'dataset' or 'fold', adding one if need be."
-            )
-    _check_header(sheet, [sheet.names[at] for at in left], roles)
-    return roles, left
+        return [_level(counted.rests, "", alone=False), Level(counted.counts, counted.role)]
+    return [_level(names, sheet.levels[0], alone=True)]
 
 
-def _is_text(column: Any) -> bool:
-    cells = [cell for cell in as_text(column[:200]).to_pylist() if cell not in FAILED]
-    return 2 * sum(not _NUMBER.fullmatch(cell) for cell in cells) > len(cells)
+def _take(values: Sequence[Any], positions: Sequence[int]) -> list[Any]:
+    return [values[at] for at in positions]
 
 
-def _check_header(sheet: Sheet, names: list[Any], roles: Mapping[str, int]) -> None:
-    across = "dataset" if "algorithm" in roles else "algorithm"
-    if len(names) < 2 or not len(sheet.lines):
+def _level(labels: list[Any], name: Any, *, alone: bool) -> Level:
+    role, counted = axes.role_by_name(name or ""), axes.counted(labels)
+    if role != "algorithm" and counted and counted.role:
+        return Level(labels, counted.role)
+    return Level(labels, role or ("metric" if not alone and axes.are_measures(labels) else None))
+
+
+def place_columns(
+    sheet: Sheet, scores: list[int], request: Request, taken: Collection[Any], *, several: bool
+) -> dict[str, list[Any]]:
+    """The labels of the columns of scores, in each role. ``taken``: the roles of the rows."""
+    levels = column_levels(sheet, scores)
+    _check_names(sheet, scores, levels)
+    roles = [level.role for level in levels]
+    if request.columns and request.columns not in roles:
+        if len(levels) > len(sheet.levels) and request.columns in ("algorithm", "dataset"):
+            levels, roles = [Level(_take(sheet.names, scores), None)], [None]
+        open_levels = [at for at, role in enumerate(roles) if role is None] or [len(roles) - 1]
+        roles[open_levels[-1]] = request.columns
+    across: dict[str, list[Any]] = {}
+    for level, role in reversed(list(zip(levels, roles, strict=True))):
+        used = {*taken, *roles, *across}
+        upper = len(levels) > 1 and level is levels[0]
+        if role is None and upper and "algorithm" in used:
+            role = "metric"
+        role = role or _plain_role(level.labels, used, request, several=several)
+        if role in taken or role in across:
+            raise _unknown_columns(level.labels, used, request, several=several)
+        across[role] = level.labels
+    if "algorithm" not in {*taken, *across}:
         raise ResultsError(
-            f"A wide table needs rows, and a column for each {across}, but it has "
-            f"{listing(names) or 'none'}."
+            f"Neither the rows nor the columns ({listing(levels[-1].labels)}) are algorithms. Say "
+            "which are, with ",
+            *(Keyword("rows", "algorithm"), " or ", Keyword("columns", "algorithm")),
+            *(", or with ", Keyword("algorithm", "file"), " if each file is one."),
+            remedies=[{"algorithm": "file"} if several else {"columns": "algorithm"}],
         )
-    if "" in names or len(set(names)) < len(names):
+    return across
+
+
+def _plain_role(labels: list[Any], used: set[Any], request: Request, *, several: bool) -> str:
+    """The role of columns whose labels only name them."""
+    role = "dataset" if "algorithm" in used else "algorithm"
+    if axes.are_measures(labels):
+        raise axes.measures_as_axis("columns", labels, role)
+    # Algorithms may be called 1, 3 and 5, for a setting. Beside them, such numbers may be seeds.
+    numbers = axes.count_up(labels) if role == "algorithm" else axes.are_whole(labels)
+    if numbers or role in used or axes.counted(labels):
+        raise _unknown_columns(labels, used, request, several=several)
+    return role
+
+
+def _unknown_columns(
+    labels: list[Any], used: set[Any], request: Request, *, several: bool
+) -> ResultsError:
+    replicates = [role for role in ("repeat", "fold", "run", "dataset") if role not in used]
+    remedies: list[dict[str, Any]] = [{"columns": role} for role in replicates]
+    if "algorithm" not in used:
+        rest = {"rows": request.rows or "dataset", "algorithm": "file"}
+        remedies = [remedy | rest for remedy in remedies] if several else remedies
+        remedies.append({"columns": "algorithm"})
+    return axes.unknown_axis("columns", list(dict.fromkeys(labels)), remedies)
+
+
+def _check_names(sheet: Sheet, scores: list[int], levels: list[Level]) -> None:
+    names = levels[-1].labels
+    headings = list(zip(*(level.labels for level in levels), strict=True))
+    if len(names) < 2:
+        raise ResultsError(
+            f"A wide table needs several columns of scores, but it has {listing(names) or 'none'}."
+        )
+    if any("" in heading for heading in headings) or len(set(headings)) < len(headings):
         raise ResultsError(
             f"Each column of a wide table needs its own name, but they are {listing(names, 12)}."
         )
-    # A summary follows at least two columns; before that, "mean" is a baseline.
-    if total := first_total(names[2:]):
-        raise ResultsError(f"The column {shown(total)} {IS_TOTAL}")
-    for name in names:
-        if _NOT_SCORES.fullmatch(plain(name)) and "=" not in str(name):
-            raise ResultsError(
-                f"The column {shown(name)} does not look like the scores of one {across}. "
-                "Delete it, or rename it if it is."
-            )
-    corner = plain(sheet.names[min(roles.values(), default=0)])
-    headed = corner in ("", *ROLES) or re.match("|".join(_HEADINGS.values()), corner)
-    if not headed and all(isinstance(name, str) and _NUMBER.fullmatch(name) for name in names):
+    corner = sheet.names[0]
+    headed = corner == "" or axes.role_by_name(corner) or axes.count_up(names) or len(levels) > 1
+    if not headed and all(isinstance(name, str) and axes.NUMBER.fullmatch(name) for name in names):
         raise ResultsError(
-            f"The first row holds scores ({listing(names)}). Add a header that names each {across}."
+            f"The first row holds scores ({listing(names)}). Add a header that names each column."
+        )
+
+
+def check_scores(sheet: Sheet, scores: list[int]) -> None:
+    """Refuse columns that would be ranked or tested as scores, and are something else."""
+    names, columns = _take(column_names(sheet.cells), scores), _take(sheet.columns, scores)
+    counted = axes.counted(names)
+    uncounted = counted.strays(names) if counted else []
+    # A summary follows at least two columns; before that, "mean" is a baseline.
+    summaries = totals(names[2:]) + totals(_take(sheet.above, scores[2:]) if sheet.above else [])
+    strays = [
+        name
+        for at, name in enumerate(names)
+        if (_NOT_SCORES.fullmatch(plain(name)) and "=" not in str(name))
+        or name in uncounted
+        or numbers_rows(columns[at], columns[max(at - 2, 0) : at] + columns[at + 1 : at + 3])
+    ]
+    ignored = list(dict.fromkeys(summaries + strays))
+    if ignored:
+        problem = (
+            IS_TOTAL
+            if summaries
+            else "does not look like scores. Rename it if it is, or leave it out"
+        )
+        raise ResultsError(
+            f"The column {shown(ignored[0])} {problem} with ",
+            *(Keyword("ignore", ignored), "."),
+            remedies=[{"ignore": ignored}],
         )

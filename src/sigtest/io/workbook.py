@@ -1,57 +1,48 @@
 """Workbooks: finding the table among the sheets."""
 
 import io
-from collections.abc import Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotLoaded
+from python_calamine import CalamineError, CalamineWorkbook
 
-from sigtest.errors import ResultsError
-from sigtest.io.sheet import (
-    HEADER_WITHIN,
-    Sheet,
-    likeliest_header,
-    long_header,
-    text_sheet,
-)
+from sigtest.errors import Keyword, ResultsError
+from sigtest.io.headers import HEADER_WITHIN, likeliest_header, long_header
+from sigtest.io.limits import MOST_SHEET_CELLS, check_size
+from sigtest.io.request import Request
+from sigtest.io.sheet import Sheet, text_sheet
+from sigtest.io.xlsx import formula_columns
 from sigtest.phrases import listing, shown, suggestion
 
 
-def read_workbook(
-    data: bytes, sheet: str | int | None, named: Mapping[str, Hashable], *, wide: bool, merges: bool
-) -> Sheet:
-    """``merges``: the format tells which cells are merged."""
+def read_workbook(data: bytes, suffix: str, request: Request) -> Sheet:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        pages = {
-            name: book.get_sheet_by_name(name, load_merged_cells=merges)
-            for name in _wanted(book.sheet_names, sheet)
-        }
+        names = _chosen(book.sheet_names, request.sheet)
+        formulas = formula_columns(data, names)
+        heads = {name: _head(_page(book, name, suffix)) for name in names}
+        name, header, others = _choose_table(heads, request)
+        page = _page(book, name, suffix)
     except CalamineError as error:
         raise ResultsError(f"This is not a workbook that can be opened ({error}).") from None
-
-    heads = {name: _rows(page, HEADER_WITHIN) for name, page in pages.items()}
-    for find in (likeliest_header,) if wide else (long_header, likeliest_header):
-        headers = {
-            name: row for name, head in heads.items() if (row := find(head, named)) is not None
-        }
-        headers = {n: row for n, row in headers.items() if len(heads[n][row]) > 2} or headers
-        if len(headers) > 1 and (wide or find is long_header):
-            raise ResultsError(
-                f"Several sheets could hold the results: {listing(headers, 12)}. "
-                'Choose with sheet="…".'
-            )
-        for name, header in headers.items():
-            return _table(pages[name], header)
-    raise ResultsError(
-        "The workbook is empty." if sheet is None else f"Sheet {shown(sheet)} is empty."
-    )
+    table = _table(page, header, [] if suffix == ".ods" else page.merged_cell_ranges)
+    headings = heads[name][header]
+    computed = [headings[at].strip() for at in formulas.get(name, ()) if at < len(headings)]
+    return replace(table, formulas=frozenset(computed), other_sheets=others)
 
 
-def _wanted(names: list[str], sheet: str | int | None) -> list[str]:
+def _page(book: CalamineWorkbook, name: str, suffix: str) -> Any:
+    page = book.get_sheet_by_name(name, load_merged_cells=suffix != ".ods")
+    last_row, last_column = page.end or (0, 0)
+    check_size((last_row + 1) * (last_column + 1), MOST_SHEET_CELLS, f"cells in {shown(name)}")
+    return page
+
+
+def _chosen(names: list[str], sheet: str | int | None) -> list[str]:
     if sheet is None:
         return names
     if isinstance(sheet, str) and sheet in names:
@@ -64,22 +55,62 @@ def _wanted(names: list[str], sheet: str | int | None) -> list[str]:
     )
 
 
-def _rows(page: Any, most: int | None = None) -> list[list[str]]:
-    """Cells as text. An error such as #DIV/0! stays a word, or it would pass for a failed run."""
-    return [
-        [repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]
-        for row in page.to_python(skip_empty_area=False, nrows=most, preserve_errors=True)
-    ]
+def _choose_table(
+    heads: dict[str, list[list[str]]], request: Request
+) -> tuple[str, int, list[str]]:
+    """The one sheet of results, its header's row, and the other sheets that hold a table."""
+    long = {name: long_header(head, request) for name, head in heads.items()}
+    headers = {
+        name: row
+        for name, head in heads.items()
+        if (row := likeliest_header(head, request) if long[name] is None else long[name])
+        is not None
+    }
+    if not headers:
+        raise ResultsError(f"There is nothing in {listing(heads, 12)}: each sheet is empty.")
+    tables = [name for name, row in headers.items() if sum(map(bool, heads[name][row])) > 1]
+    broad = [name for name in tables if len(heads[name][headers[name]]) > 2]
+    likely = [name for name in headers if long[name] is not None] or broad or tables
+    if len(likely) > 1:
+        raise ResultsError(
+            f"Several sheets could hold the results: {listing(likely, 12)}. Choose one, as with ",
+            Keyword("sheet", likely[0]),
+            ".",
+            remedies=[{"sheet": name} for name in likely],
+        )
+    name = likely[0] if likely else next(iter(headers))
+    return name, headers[name], [other for other in tables if other != name]
 
 
-def _table(page: Any, header: int) -> Sheet:
-    rows = _rows(page)
+def _rows(page: Any) -> Iterator[list[str]]:
+    """Each row from the first, as text from column A. An empty row has no cells."""
+    if page.start is None:
+        return
+    margin = [""] * page.start[1]
+    # An error such as #DIV/0! stays a word, or it would pass for a failed run.
+    for row in page.iter_rows(preserve_errors=True):
+        yield [] if row.count("") == len(row) else margin + list(map(_text, row))
+
+
+def _text(cell: object) -> str:
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _head(page: Any) -> list[list[str]]:
+    return list(islice(_rows(page), HEADER_WITHIN))
+
+
+def _table(page: Any, header: int, merges: list[tuple[tuple[int, int], tuple[int, int]]]) -> Sheet:
+    rows = {number: row for number, row in enumerate(_rows(page)) if row}
     # A cell merged down over several rows belongs to each of them.
-    with suppress(MergedCellsNotLoaded):
-        for (top, left), (bottom, right) in page.merged_cell_ranges:
-            if top > header and left == right < len(rows[0]):
-                for row in rows[top + 1 : bottom + 1]:
-                    row[left] = rows[top][left]
-    body = rows[header + 1 :]
-    columns = [pa.array([row[i] for row in body], pa.string()) for i in range(len(rows[header]))]
-    return text_sheet(rows[header], columns, np.arange(len(body)) + header + 2, noun="Row")
+    for (top, left), (bottom, right) in merges:
+        if top > header and top in rows and left == right < len(rows[top]):
+            for number in range(top + 1, bottom + 1):
+                if number in rows:
+                    rows[number][left] = rows[top][left]
+    body = {number: row for number, row in rows.items() if number > header}
+    columns = [
+        pa.array([row[at] for row in body.values()], pa.string()) for at in range(len(rows[header]))
+    ]
+    lines = np.fromiter(body, np.int64) + 1
+    return text_sheet(rows[header], rows.get(header - 1, []), columns, lines, "row")

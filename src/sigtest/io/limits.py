@@ -1,0 +1,21 @@
+"""How much one call reads. Each limit keeps the command within 4 GB of memory."""
+
+from sigtest.errors import ResultsError
+
+MOST_BYTES = 400_000_000  # of text, once unpacked
+MOST_ROWS = 10_000_000
+MOST_CELLS = 50_000_000
+MOST_SHEET_CELLS = 20_000_000  # from A1 to the last cell: a workbook's gaps take memory too
+
+
+def check_size(size: int, most: int, noun: str) -> None:
+    if size > most:
+        raise ResultsError(
+            f"There are more than {most:,} {noun}, which is the limit. Keep only the columns and "
+            "rows to be tested, or reduce them to fold means, as in DuckDB."
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    check_size(rows, MOST_ROWS, "rows")
+    check_size(rows * columns, MOST_CELLS, "cells")

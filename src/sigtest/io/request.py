@@ -1,0 +1,54 @@
+"""What the caller has said about the table to be read."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sigtest.data.columns import listed
+from sigtest.errors import Keyword, ResultsError, misfit
+from sigtest.options import Columns, Layout, Sizes, declared
+from sigtest.phrases import suggestion
+
+_LAYOUT = declared(Layout)
+_ROLES = [*declared(Columns), *declared(Sizes)]
+
+
+@dataclass(frozen=True)
+class Request:
+    named: Mapping[str, Any]  # the column or columns of each role; None ignores the role
+    sheet: str | int | None = None
+    wide: bool = False
+    rows: str | None = None
+    columns: str | None = None
+    where: Any = None
+    ignore: Any = None
+    decimal: str | None = None
+    by: Any = None  # columns that will split the results, and so hold labels
+
+    def names(self, role: str) -> list[Hashable]:
+        return listed(self.named.get(role))
+
+    @property
+    def maybe_wide(self) -> bool:
+        return bool(self.wide or self.rows or self.columns)
+
+
+def requested(keywords: Mapping[str, Any], by: Any = None) -> Request:
+    known = [*_LAYOUT, *_ROLES]
+    for name, value in keywords.items():
+        if name not in known:
+            raise TypeError(
+                f"Unknown keyword {name!r}.{suggestion(name, known)} "
+                f"The keywords are: {', '.join(known)}."
+            )
+        choices = _LAYOUT[name].choices if name in _LAYOUT else ()
+        if choices and value not in (None, *choices):
+            raise misfit(name, value, "is unknown", map(repr, choices))
+    layout = {name: value for name, value in keywords.items() if name in _LAYOUT}
+    request = Request({n: v for n, v in keywords.items() if n in _ROLES}, by=by, **layout)
+    if request.rows and request.rows == request.columns:
+        raise ResultsError(
+            *(Keyword("rows", request.rows), " and ", Keyword("columns", request.columns)),
+            " cannot both hold. Change one.",
+        )
+    return request
