@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypeAlias
 
 import pandas as pd
 
-from sigtest.data.measures import direction_of, metric_after_renaming
+from sigtest.data.measures import direction_of
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing, shown, suggestion
 
@@ -130,47 +130,3 @@ def _positions(names: Sequence[Hashable], role: str, wanted: Any) -> tuple[int, 
             f" takes one column{' or more' if several else ''}, but it names {len(positions)}.",
         )
     return tuple(dict.fromkeys(positions))
-
-
-Columns = TypedDict("Columns", {"algorithm": Hashable, "score": Hashable}, total=False)  # noqa: UP013
-
-
-def check_role_names(named: Mapping[str, Hashable]) -> None:
-    if unknown := [role for role in named if role not in ROLES]:
-        raise TypeError(f"Unknown keyword {listing(unknown)}. Columns are: {', '.join(ROLES)}.")
-
-
-def find_roles(names: Sequence[Hashable], named: Mapping[str, Hashable]) -> dict[str, int]:
-    """The position of the column in each role that has one."""
-    roles: dict[str, int] = {}
-    for role, wanted in named.items():
-        if wanted is None:
-            continue
-        if (position := find_column(names, wanted)) is None:
-            raise no_such_column(names, wanted, role)
-        if position in roles.values():
-            raise ResultsError(f"The column {shown(wanted)} is named for two roles. Give it one.")
-        roles[role] = position
-    spellings = [plain(name) for name in names]
-    for role in ROLES:
-        if role in spellings and role not in named:
-            position = _only(names, [i for i, name in enumerate(spellings) if name == role], role)
-            if position is not None and position not in roles.values():
-                roles[role] = position
-    return {role: roles[role] for role in ROLES if role in roles}
-
-
-def with_standard_names(frame: pd.DataFrame, roles: Mapping[str, int]) -> pd.DataFrame:
-    """The role columns under their standard names, then the others, on a fresh index."""
-    names = frame.columns.tolist()
-    others = [i for i in range(len(names)) if i not in roles.values()]
-    renamed = frame.iloc[:, [*roles.values(), *others]].reset_index(drop=True)
-    # A column that was passed over must not take up its role again under the standard names.
-    kept = [f"{names[i]}_unused" if plain(names[i]) in ROLES else names[i] for i in others]
-    renamed.columns = pd.Index([*roles, *kept])
-
-    score = str(names[roles["score"]]).strip()
-    if plain(score) != "score":
-        metric = metric_after_renaming(score, renamed.pop("metric") if "metric" in roles else None)
-        renamed.insert(list(roles).index("score") + 1, "metric", metric)
-    return renamed

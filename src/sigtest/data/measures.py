@@ -8,9 +8,6 @@ import unicodedata
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
-
-import pandas as pd
 
 from sigtest.data.known_measures import AMBIGUOUS, MEASURES, NEUTRAL, QUALIFIERS, SETTINGS, Measure
 from sigtest.errors import Keyword, ResultsError
@@ -172,16 +169,3 @@ def _agreed(names: list[str], *, scored: bool) -> Measure | None:
     # A Brier score is a loss, but a "latency score" or an "error score" may be marks out of ten.
     vague = not first.higher and (first.secondary or first.negative == "unclear")
     return None if scored and vague else first
-
-
-def metric_after_renaming(score: str, metrics: "pd.Series[Any] | None") -> Any:
-    """A metric column that points the right way once the score column has lost its name."""
-    if metrics is None:
-        return score
-    if is_neutral(score):
-        return metrics
-    names = {name: str(name) for name in metrics.dropna().unique()}
-    alike = score.casefold()
-    return metrics.map(
-        {k: v if v.casefold() == alike else f"{score} ({v})" for k, v in names.items()}
-    )

@@ -1,7 +1,7 @@
 """The pandera schema of a results frame, and its failures put into words."""
 
 import warnings
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -132,22 +132,3 @@ def _refuse_numbers(long: Long, failures: pd.DataFrame) -> None:
     if len(failures):
         name = long.name_of(failures["column"].iloc[0])
         raise ResultsError(f"The column {shown(name)} must hold plain numbers.")
-
-
-def _lacking(found: Collection[str]) -> list[str]:
-    required = [role for role in ("algorithm", "score") if role not in found]
-    return required or ([] if any(key in found for key in KEYS) else ["dataset", "fold"])
-
-
-def missing_columns(found: Mapping[str, Any], names: list[Any], wide_remedy: str) -> str | None:
-    """Say which required columns are lacking, if any."""
-    if not (lacking := _lacking(found)):
-        return None
-    remedy = ", ".join(f'{role}="…"' for role in lacking)
-    wide = lacking == ["algorithm", "score"]
-    hint = f" If each algorithm has its own column, use {wide_remedy}." if wide else ""
-    problem = "no " + " or ".join(map(repr, lacking))
-    return (
-        f"The results have {problem} column. Their columns are {listing(names, 12) or 'none'}. "
-        f"Say which to use with {remedy}.{hint}"
-    )
