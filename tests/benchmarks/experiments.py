@@ -1,124 +1,121 @@
-"""Simulated experiments, with real cross-validation, in which the truth is known.
+"""Simulated experiments in which the truth is known, as long frames with a ``trial`` column.
 
-Each algorithm is one learner on its own three features of the same samples. The features of
-algorithms 0 to 3 are drawn alike, so those four are truly equal. Algorithm 4 has better ones.
+Algorithms 0 to 3 are equal in expectation, and algorithm 4 is better. Where one of the four is
+unlike the rest, in its skew, variance, number of runs or failures, it is algorithm 0.
 """
 
 import numpy as np
 import pandas as pd
-import sklearn
-from sklearn.tree import DecisionTreeClassifier
-
-from sigtest import SigtestAccessor
 
 EQUAL, BETTER = [0, 1, 2, 3], 4
-SEPARATION = np.array([0.7, 0.7, 0.7, 0.7, 1.2])  # between the classes, on each feature
-
-# A learner maps features (runs, samples, 3), classes (runs, samples) and a mask of training
-# samples to a prediction for every sample.
-
-
-def nearest_centroid(x, y, train):
-    distances = []
-    for members in (train & ~y, train & y):
-        centre = np.einsum("rs,rsf->rf", members, x) / np.maximum(members.sum(1, keepdims=True), 1)
-        distances.append(((x - centre[:, None]) ** 2).sum(-1))
-    return distances[1] < distances[0]
-
-
-def logistic_regression(x, y, train):
-    """Newton's method, with scikit-learn's default penalty."""
-    x = np.concatenate([x, np.ones_like(x[..., :1])], axis=-1)
-    weights, penalty = np.zeros((len(x), 4, 1)), np.diag([1.0, 1, 1, 0])
-    for _ in range(5):
-        p = 1 / (1 + np.exp(-(x @ weights)[..., 0]))
-        gradient = x.transpose(0, 2, 1) @ ((p - y) * train)[..., None] + penalty @ weights
-        hessian = x.transpose(0, 2, 1) @ (x * (p * (1 - p) * train)[..., None]) + penalty
-        weights -= np.linalg.solve(hessian, gradient)
-    return (x @ weights)[..., 0] > 0
-
-
-def one_nearest_neighbour(x, y, train):
-    lengths = np.where(train, (x**2).sum(-1), np.inf)
-    nearest = (lengths[:, None] - 2 * x @ x.transpose(0, 2, 1)).argmin(-1)
-    return np.take_along_axis(y, nearest, axis=1)
-
-
-def tree(x, y, train):
-    model = DecisionTreeClassifier(random_state=np.random.RandomState(0))
-    with sklearn.config_context(skip_parameter_validation=True):
-        return np.array(
-            [
-                model.fit(a[used], b[used], check_input=False).predict(a, check_input=False)
-                for a, b, used in zip(x.astype(np.float32), y, train, strict=True)
-            ]
-        )
-
-
-LEARNERS = {
-    "nearest centroid": nearest_centroid,
-    "logistic regression": logistic_regression,
-    "1-NN": one_nearest_neighbour,
-    "tree": tree,
-}
-
-
-def accuracies(learner, problems, repeats, folds, rng, samples=100):
-    """``(algorithms, problems, repeats, folds)`` scores. Each problem is a fresh sample."""
-    y = rng.random((problems, samples)) < 0.5
-    x = rng.normal(size=(5, problems, samples, 3)) + (SEPARATION[:, None, None] * y)[..., None]
-    scores = np.empty((5, problems, repeats, folds))
-    for repeat in range(repeats):
-        fold_of = rng.permuted(np.tile(np.arange(samples) % folds, (problems, 1)), axis=1)
-        for algorithm, fold in np.ndindex(5, folds):
-            test = fold_of == fold
-            right = learner(x[algorithm], y, ~test) == y
-            scores[algorithm, :, repeat, fold] = (right & test).sum(1) / test.sum(1)
-    return scores
+IS_BETTER = np.arange(5) == BETTER
 
 
 def as_frame(scores, keys):
-    index = pd.MultiIndex.from_product(map(range, scores.shape), names=["algorithm", *keys])
-    return pd.Series(scores.ravel(), index, name="score").reset_index()
+    labels = np.indices(scores.shape).reshape(scores.ndim, -1)
+    columns = dict(zip(["algorithm", "trial", *keys], labels, strict=True))
+    return pd.DataFrame({**columns, "score": scores.ravel()})
 
 
-def one_dataset(learner, repeats, folds, trials, seed):
-    scores = accuracies(LEARNERS[learner], trials, repeats, folds, np.random.default_rng(seed))
-    return as_frame(scores, ["trial", "repeat", "fold"])
+def folds(scores, *, equalize):
+    """From cross-validated scores ``(4, trials, repeats, folds)``, which may be ``equalize``d.
+
+    The better one is algorithm 0 plus three true standard errors of its difference from 1.
+    """
+    if equalize:
+        means = scores.mean(axis=(1, 2, 3), keepdims=True)
+        scores = scores - means + means.mean()
+    lead = 3 * (scores[0] - scores[1]).mean(axis=(1, 2)).std()
+    return as_frame(np.concatenate([scores, scores[:1] + lead]), ["repeat", "fold"])
 
 
-def many_datasets(kind, datasets, trials, seed):
-    """10-fold nearest centroid, plus a true offset on each dataset whose mean is 0."""
-    rng, samples = np.random.default_rng(seed), 20 if kind == "tied" else 100
-    scores = accuracies(nearest_centroid, trials * datasets, 1, 10, rng, samples)
-    scores = scores.reshape(5, trials, datasets, 10)
+def datasets(kind, count, trials, rng):
+    """Accuracy on 5 folds, plus a true offset on each dataset whose mean is 0."""
+    shape, tested = (5, trials, count), 4 if kind == "tied" else 20
+    accuracy = np.where(IS_BETTER, 0.8, 0.7)[:, None, None, None]
+    scores = rng.binomial(tested, accuracy, (*shape, 5)) / tested
     if kind == "skewed":
-        scores[0] += 0.1 * (1 - rng.exponential(size=(trials, datasets, 1)))
+        scores[0] += 0.1 * (1 - rng.exponential(size=(trials, count, 1)))
+    elif kind == "related":
+        scores += rng.normal(0, 0.08, (2, trials, count, 1))[[0, 1, 0, 1, 0]]
     elif kind != "tied":
-        scores += rng.normal(0, 0.04, (5, trials, datasets, 1))
+        scores += rng.normal(0, 0.04, (*shape, 1))
+    if kind == "scales":
+        scores *= 10 ** rng.uniform(-1, 5, (trials, count, 1))
     if kind == "missing":
         scores[rng.random(scores.shape) < 0.1] = np.nan
-        scores[rng.random(scores.shape[:3]) < 0.1] = np.nan
-    return as_frame(scores, ["trial", "dataset", "fold"])
+        scores[rng.random(shape) < 0.1] = np.nan
+    if kind == "failures":
+        scores[0, scores[0].mean(axis=-1) < 0.65] = np.nan
+    return as_frame(scores, ["dataset", "fold"])
 
 
-def rates(frame):
-    """How often each analysis finds a difference. All but the powers are false positives."""
-    equal = frame[frame["algorithm"].isin(EQUAL)]
-    runs = SigtestAccessor(equal)(by="trial")
-    folds = equal.assign(fold=equal.groupby(["algorithm", "trial"]).cumcount())
-    pooled = folds.sigtest(by="trial", dataset=None, repeat=None)
+def real_runs(pool, games, counts, trials, rng):
+    """Disjoint runs of one agent on some games, from a pool ``(agents, games, runs)``.
 
-    def found(rows):
-        return rows["significance"].isin(["WIN", "LOSS"])
+    Algorithm 0 has the first of the two counts. The better one gains each game's standard deviation.
+    """
+    agents = rng.integers(len(pool), size=(trials, 1))
+    played = rng.random((trials, pool.shape[1])).argsort()[:, :games]
+    runs = rng.permuted(pool[agents, played], axis=-1)
+    scores = np.stack(np.split(runs[..., : 5 * max(counts)], 5, axis=-1))
+    scores[BETTER] += runs.std(axis=-1, keepdims=True)
+    return _runs_frame(scores, counts)
 
-    family = runs.all_pairs()
-    return {
-        "default": found(runs.paired(0, 1)).mean(),
-        "family": found(family).groupby(family["trial"]).any().mean(),
-        "omnibus": runs.omnibus()["significant"].fillna(False).mean(),
-        "plain t": found(runs.paired(0, 1, test="t")).mean(),
-        "t on folds": found(pooled.paired(0, 1, test="t")).mean(),
-        "Wilcoxon on folds": found(pooled.paired(0, 1, test="wilcoxon")).mean(),
-        "power": (frame.sigtest.paired(BETTER, 1, by="trial")["significance"] == "WIN").mean(),
+
+def normal_runs(spread, games, counts, trials, rng):
+    """Algorithm 0's runs have ``spread`` times the others' standard deviation."""
+    scores = rng.normal(size=(5, trials, games, max(counts)))
+    scores[0] *= spread
+    scores[BETTER] += 1
+    return _runs_frame(100 + scores, counts)
+
+
+def _runs_frame(scores, counts):
+    frame = as_frame(scores, ["dataset", "run"])
+    return frame[frame["run"] < np.where(frame["algorithm"] == 0, *counts)]
+
+
+def _answers(advantage, rng, ease=0.3):
+    """0/1 scores ``(5, …, items)``, where the same items are hard for all."""
+    difficulty = rng.normal(size=advantage.shape[1:])
+    noise = rng.standard_normal(advantage.shape, np.float32)
+    lead = 0.3 * IS_BETTER.reshape(-1, *[1] * difficulty.ndim)
+    return (ease + lead + advantage + noise > difficulty).astype(float)
+
+
+def items(kind, count, trials, rng):
+    """One 0/1 score an item."""
+    benchmarks = 3 if kind == "3 benchmarks" else 1
+    advantage = np.zeros((5, trials, benchmarks, count))
+    if kind == "related":
+        advantage += rng.normal(0, 3, (2, *advantage.shape[1:]))[[0, 1, 0, 1, 0]]
+    return as_frame(_answers(advantage, rng, 2.3 if kind == "easy" else 0.3), ["dataset", "item"])
+
+
+def clustered_items(sizes, count, trials, rng):
+    """Each trial draws ``count`` of the sizes. Each algorithm has its strong and weak clusters."""
+    drawn = np.concatenate([rng.choice(sizes, count, replace=False) for _ in range(trials)])
+    owner = np.repeat(np.arange(len(drawn)), drawn)
+    scores = _answers(rng.normal(0, 0.2, (5, len(drawn)))[:, owner], rng)
+    trial, cluster = np.divmod(owner, count)
+    keys = {
+        "trial": trial,
+        "cluster": cluster,
+        "item": np.arange(len(owner)) - np.searchsorted(trial, trial),
     }
+    return pd.DataFrame(
+        {
+            "algorithm": np.repeat(np.arange(5), len(owner)),
+            **{name: np.tile(labels, 5) for name, labels in keys.items()},
+            "score": scores.ravel(),
+        }
+    )
+
+
+def items_by_runs(spread, runs, trials, rng, count=100):
+    """Each algorithm has its strong and weak items, and its runs differ in skill by ``spread``."""
+    advantage = rng.normal(0, 0.5, (5, trials, 1, count)) - rng.normal(size=(trials, 1, count))
+    skill = rng.normal(0, spread, (5, trials, runs, 1)) + 0.3 * IS_BETTER[:, None, None, None]
+    right = 0.3 + advantage + skill + rng.normal(size=(5, trials, runs, count)) > 0
+    return as_frame(right.astype(float), ["run", "item"])
