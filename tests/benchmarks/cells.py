@@ -9,7 +9,7 @@ import pandas as pd
 
 from tests.benchmarks import experiments
 from tests.benchmarks.cross_validation import MIXED, PROBLEMS, by_folds, cached_scores, generator
-from tests.benchmarks.rates import published_rates, rates, usual_clustered, usual_t
+from tests.benchmarks.rates import power, published_rates, rates, usual_clustered, usual_t
 
 PLANS = [(1, 2), (5, 2), (1, 3), (5, 3), (1, 5), (2, 5), (10, 5), (1, 10), (3, 10), (10, 10)]
 KINDS = ["normal", "tied", "scales", "related", "missing", "failures", "skewed"]
@@ -32,8 +32,15 @@ def fold_cells(cache):
 
     def measure(problem, learner, samples, repeats, folds, trials, seed):
         scores = by_folds(scores_of(problem, learner, samples, trials, seed))[folds]
-        frame = experiments.folds(scores[:, :, :repeats], equalize=learner == MIXED)
-        return rates(frame) | published_rates(frame) | {"usual": usual_t(frame, ["repeat", "fold"])}
+        experiment = partial(experiments.folds, scores[:, :, :repeats], equalize=learner == MIXED)
+        frame, close = experiment(), experiment(lead=2)
+        return {
+            **rates(frame),
+            **published_rates(frame),
+            "close power": power(close),
+            "published close power": power(close, "corrected_t"),
+            "usual": usual_t(frame, ["repeat", "fold"]),
+        }
 
     for name, problem in PROBLEMS.items():
         for learner, samples, plan in product(problem.learners, (100, 500), PLANS):

@@ -17,15 +17,15 @@ def as_frame(scores, keys):
     return pd.DataFrame({**columns, "score": scores.ravel()})
 
 
-def folds(scores, *, equalize):
+def folds(scores, *, equalize, lead=3):
     """From cross-validated scores ``(4, trials, repeats, folds)``, which may be ``equalize``d.
 
-    The better one is algorithm 0 plus three true standard errors of its difference from 1.
+    The better one is algorithm 0 plus ``lead`` true standard errors of its difference from 1.
     """
     if equalize:
         means = scores.mean(axis=(1, 2, 3), keepdims=True)
         scores = scores - means + means.mean()
-    lead = 3 * (scores[0] - scores[1]).mean(axis=(1, 2)).std()
+    lead *= (scores[0] - scores[1]).mean(axis=(1, 2)).std()
     return as_frame(np.concatenate([scores, scores[:1] + lead]), ["repeat", "fold"])
 
 

@@ -21,15 +21,19 @@ def rates(frame, test="auto", omnibus="auto"):
     """The share of trials with each kind of error, and the power."""
     equal = _among(frame, EQUAL)
     family, best = equal.all_pairs(test=test), equal.best(test=test)
-    better = _among(frame, [1, BETTER]).paired(BETTER, 1, test=test)
     return {
         "pair": _decided(equal.paired(0, 1, test=test)).mean(),
         "family": _decided(family).groupby(family["trial"]).any().mean(),
         "omnibus": equal.omnibus(test=omnibus)["significant"].fillna(False).mean(),
         # The hardest case: algorithm 0 is the best, by a margin too small to see.
         "best": 1 - best.loc[best["algorithm"] == 0, "could_be_best"].fillna(True).mean(),
-        "power": (better["significance"] == "WIN").mean(),
+        "power": power(frame, test),
     }
+
+
+def power(frame, test="auto"):
+    better = _among(frame, [1, BETTER]).paired(BETTER, 1, test=test)
+    return (better["significance"] == "WIN").mean()
 
 
 def published_rates(frame):
