@@ -42,7 +42,7 @@ def test_mcnemar_and_cochran_agree_with_statsmodels():
         assert (row.test, row.n, row.p_value) == ("mcnemar", 300, pytest.approx(expected))
     row, peer = frame.sigtest.omnibus().iloc[0], cochrans_q(table)
     assert (row["test"], row["statistic"]) == ("cochran_q", pytest.approx(peer.statistic))
-    assert row["p_value"] == pytest.approx(peer.pvalue)
+    assert frame.sigtest.omnibus(test="cochran_q")["p_value"].item() == pytest.approx(peer.pvalue)
 
 
 def test_plain_items_and_clusters_of_one_give_the_paired_t():

@@ -182,6 +182,7 @@ OMNIBUS_TESTS: dict[str, Test] = {
         designs=_UNPAIRED,
         error=Error.UNPAIRED,
         sharing=Sharing.NONE,
+        needs_a_pair=True,
     ),
     "cochran_q": TableTest(
         title="Cochran Q test",
@@ -189,6 +190,7 @@ OMNIBUS_TESTS: dict[str, Test] = {
         kernel=lambda scores, *_: rank_omnibus.cochran_q(scores),
         designs=_INDEPENDENT,
         zeros_and_ones=True,
+        needs_a_pair=True,
     ),
     "item_anova": CovarianceTest(
         title="item-level ANOVA-type test", sources=(_BRUNNER,), designs=_ITEMS, error=Error.OWN
@@ -198,6 +200,7 @@ OMNIBUS_TESTS: dict[str, Test] = {
         sources=(_BRUNNER,),
         designs=_REPLICATED,
         error=Error.OWN,
+        needs_a_pair=True,
     ),
     "friedman": TableTest(
         title="Friedman test",

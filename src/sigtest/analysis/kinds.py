@@ -52,6 +52,7 @@ class Test:
     random: bool = False
     zeros_and_ones: bool = False  # it takes no other scores
     five_by_two: bool = False
+    needs_a_pair: bool = False  # an omnibus test that can be too eager, so auto bounds its p
 
     def named(self, name: str) -> Procedure:
         return Procedure(name, self.title, self.sources)

@@ -13,7 +13,7 @@ from sigtest.analysis.examined import Columns
 from sigtest.analysis.kinds import TableTest, Test
 from sigtest.analysis.methods import dependence_notes, method_records
 from sigtest.analysis.omnibus_statistics import omnibus_statistics
-from sigtest.analysis.pairs import Pairs
+from sigtest.analysis.pairs import Pairs, every_pair
 from sigtest.analysis.plan import Plan, make_plan, may_rescale
 from sigtest.analysis.records import Note
 from sigtest.analysis.study import Study
@@ -21,7 +21,8 @@ from sigtest.data.design import Design
 from sigtest.data.shapes import shapes_of_parts
 from sigtest.errors import ResultsError
 from sigtest.stats.anova import Omnibus
-from sigtest.stats.arrays import Bools
+from sigtest.stats.arrays import Bools, Floats
+from sigtest.stats.student import two_sided_p
 from sigtest.stats.verdicts import significant
 
 MANY_DATASETS = 6  # with fewer, the rank tests' approximations are poor
@@ -43,6 +44,9 @@ def omnibus(study: Study) -> pd.DataFrame:
     if plan.automatic and (k == 2).any():
         _take_over_pairs(study, k == 2, columns, methods)
     tested = ~np.isnan(columns["p_value"]) & (columns["df1"] > 0) & (columns["df2"] != 0)
+    bound = _clearest_pair(study, tested & (k > 2) & plan.has(lambda test: test.needs_a_pair))
+    raised = bound > columns["p_value"]
+    columns["p_value"] = np.where(raised, bound, columns["p_value"])
     statistics = {name: np.where(tested, columns[name], np.nan) for name in Omnibus._fields}
     unknown = np.isnan(columns["ratio"]) & (columns["n"] > 1)
     conditions = {
@@ -50,6 +54,7 @@ def omnibus(study: Study) -> pd.DataFrame:
         Note.UNKNOWN_RATIO: unknown,
         Note.UNSCORED_LEFT_OUT: k < experiment.lineup.sizes,
         Note.PERFECTLY_ADDITIVE: np.isinf(statistics["statistic"]),
+        Note.BOUND_BY_PAIRS: raised,
         **dependence_notes(experiment, plan, tested),
     }
     row = {
@@ -99,6 +104,25 @@ def _methods(study: Study, plan: Plan, relative: Bools, columns: Columns) -> NDA
 
     facts = {"ratio": columns["ratio"], "assumed_folds": columns["assumed"], "relative": relative}
     return method_records(study, plan, np.arange(len(relative)), amend, **facts).to_numpy(copy=True)
+
+
+def _clearest_pair(study: Study, parts: Bools) -> Floats:
+    """Under auto, these parts' smallest p of a pair, with Bonferroni's correction. Else NaN."""
+    smallest = np.full(len(parts), np.nan)
+    if study.options["test"] != "auto" or not parts.any():
+        return smallest
+    pairs, means = every_pair(study), study.experiment.means
+    pairs = pairs.take(np.flatnonzero(parts[pairs.part]))
+    examined = examine_pairs(study.asking(interval=None), pairs, guards_failures=False)
+    own = examined.columns
+    # Two or three runs that agree by chance would borrow the other side's degrees of freedom.
+    runs = (means.totals[means.slots(pairs.part, side), pairs.part] for side in (pairs.x, pairs.y))
+    most_df = 2 * (np.minimum(*runs) - 1)
+    borrows = (examined.plan.design == Design.RUNS) & (own["df"] > most_df) & (own["error"] > 0)
+    p = np.where(borrows, two_sided_p(own["t_statistic"], most_df), own["p_value"])
+    np.fmin.at(smallest, pairs.part, p)
+    smallest *= np.bincount(pairs.part, examined.tested, len(parts))
+    return smallest.clip(max=1.0)
 
 
 def _take_over_pairs(study: Study, two: Bools, columns: Columns, methods: NDArray[Any]) -> None:

@@ -31,6 +31,7 @@ class Note(StrEnum):
     SINGLE_RUN = auto()  # items by runs, where one side has only one run
     UNSCORED_LEFT_OUT = auto()
     PERFECTLY_ADDITIVE = auto()
+    BOUND_BY_PAIRS = auto()  # an omnibus p was raised to that of the clearest pair
     BEYOND_MARGIN = auto()
     INCONCLUSIVE = auto()
     REPEATS_CANNOT_HELP = auto()

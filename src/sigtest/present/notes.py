@@ -21,6 +21,7 @@ NOTES = {
     Note.SINGLE_RUN: "one side has a single run, so its variation between runs is not counted",
     Note.UNSCORED_LEFT_OUT: "algorithms with no score are left out",
     Note.PERFECTLY_ADDITIVE: "no variance beyond the algorithms' own differences",
+    Note.BOUND_BY_PAIRS: "p is raised to that of the clearest pair, corrected for all pairs",
     Note.BEYOND_MARGIN: "the interval lies beyond the margin",
     Note.INCONCLUSIVE: "too little data to tell",
     Note.REPEATS_CANNOT_HELP: "no number of repeats would do: it takes more data",

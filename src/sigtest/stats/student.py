@@ -28,6 +28,11 @@ def t_and_p(estimate: Estimate, side: int = 0) -> tuple[Floats, Floats]:
     return t, np.where(identical, 1.0, _upper_tail(side * t, estimate))
 
 
+def two_sided_p(t: Floats, df: Floats) -> Floats:
+    p: Floats = 2 * special.stdtr(df, -np.abs(t))
+    return p
+
+
 def half_width(difference: Floats, error: Floats, df: Floats, tail: Floats | float) -> Floats:
     """Half the interval that leaves ``tail`` on each side; NaN for a constant difference."""
     # The quantile is slow, and most batches hold few distinct cases.
