@@ -36,37 +36,82 @@ def limit(trials):
     return LEVEL + 2 * np.sqrt(LEVEL * (1 - LEVEL) / trials)
 
 
-def summary(rows, by, columns, trials):
-    """For each group of cells, its worst rate of each error, and the range of its power."""
+def entry(rates, trials):
+    """The range of a group's power, or its worst rate of an error, in per cent."""
+    if rates.isna().all():
+        return ""
+    if rates.name.endswith("power"):
+        return "–".join(dict.fromkeys(f"{100 * rate:.0f}" for rate in (rates.min(), rates.max())))
+    worst = f"{100 * rates.max():.1f}"
+    return f"**{worst}**" if rates.name in ERRORS and rates.max() > limit(trials) else worst
 
-    def entry(rates):
-        if rates.isna().all():
-            return ""
-        if rates.name.endswith("power"):
-            return "–".join(dict.fromkeys(f"{100 * r:.0f}" for r in (rates.min(), rates.max())))
-        worst = f"{100 * rates.max():.1f}"
-        return f"**{worst}**" if rates.name in ERRORS and rates.max() > limit(trials) else worst
 
+def by_setting(rows, label, trials):
+    columns = [name for name in (*ERRORS, "usual", "power") if rows[name].notna().any()]
     lines = [
-        [label, *(entry(group[column]) for column in columns)]
-        for label, group in rows.groupby(by, sort=False)
+        [setting, *(entry(cells[name], trials) for name in columns)]
+        for setting, cells in rows.groupby("setting", sort=False)
     ]
-    return table([name.capitalize() for name in (by, *columns)], lines)
+    return table([label, *map(str.capitalize, columns)], lines)
+
+
+def by_plan(rows, trials):
+    """The default beside the published test. Power is the mean over a plan's cells."""
+    lines = []
+    for plan, cells in rows.groupby("size", sort=False):
+        errors = (
+            [entry(cells[name], trials) for name in (error, f"published {error}")]
+            for error in ERRORS
+        )
+        powers = (
+            [f"{100 * cells[name].mean():.0f}" for name in (power, f"published {power}")]
+            for power in ("power", "close power")
+        )
+        lines.append([plan, *map(" / ".join, (*errors, *powers)), entry(cells["usual"], trials)])
+    header = [
+        "Repeats × folds",
+        *map(str.capitalize, ERRORS),
+        "Power, 3 SE",
+        "Power, 2 SE",
+        "Usual",
+    ]
+    return table(header, lines)
 
 
 def plot(rows, trials):
-    figure = Figure(figsize=(10, 5.5), layout="constrained")
-    designs = rows.groupby("design", sort=False)
-    jitter = np.random.default_rng(0)
-    for ax, (design, cells) in zip(figure.subplots(2, 2).flat, designs, strict=True):
-        for place, error in enumerate(ERRORS):
-            series = [(error, "test=\"auto\"", BLUE), (f"published {error}", "published", VERMILION)]
-            for column, label, colour in series:
-                heights = place + jitter.uniform(-0.3, 0.3, len(cells))
-                ax.plot(100 * cells[column], heights, ".", color=colour, alpha=0.5, label=label)
-        ax.axvspan(100 * LEVEL, 100 * limit(trials), color=GREY, alpha=0.25, lw=0)
-        ax.set(title=design, xlim=(0, 20))
+    figure = Figure(figsize=(10, 6), layout="constrained")
+    axes, jitter = figure.subplots(2, 2, sharex=True, sharey=True), np.random.default_rng(0)
+    for ax, (design, cells) in zip(axes.flat, rows.groupby("design", sort=False), strict=True):
+        for prefix, shift, label, marker, colour in (
+            ("", -0.19 if design == "folds" else 0, "default", "o", BLUE),
+            ("published ", 0.19, "published test on folds", "x", VERMILION),
+        ):
+            rates = 100 * cells[[prefix + error for error in ERRORS]].to_numpy()
+            heights = np.arange(len(ERRORS)) + shift + jitter.uniform(-0.14, 0.14, rates.shape)
+            ax.scatter(rates, heights, 10, colour, marker=marker, alpha=0.6, lw=0.7, label=label)
+        noise = "5%, and the simulation's error"
+        ax.axvspan(100 * LEVEL, 100 * limit(trials), color=GREY, alpha=0.3, lw=0, label=noise)
+        ax.set_yticks(range(len(ERRORS)), map(str.capitalize, ERRORS))
+        ax.set(title=f"{design.capitalize()}: {len(cells)} cells", ylim=(len(ERRORS) - 0.5, -0.5))
+    for ax in axes[-1]:
+        ax.set(xlabel="Errors (%) at a level of 5%", xlim=(0, None), xticks=range(0, 21, 5))
+    legend = axes[0, 0].get_legend_handles_labels()
+    figure.legend(*legend, loc="outside lower center", ncols=3, frameon=False, markerscale=2)
     figure.savefig(DOCS / "calibration.png", dpi=110)
+
+
+def write_page(rows, trials):
+    designs = dict(list(rows.groupby("design")))
+    parts = {
+        "machine": f"{len(rows)} cells of {trials:,} trials. {machine('scikit-learn')}",
+        "folds": by_plan(designs["folds"], trials),
+        "datasets": by_setting(designs["datasets"], "Differences", trials),
+        "runs": by_setting(designs["runs"], "Runs", trials),
+        "items": by_setting(designs["items"], "Items", trials),
+    }
+    for name, text in parts.items():
+        publish("calibration.md", name, text)
+    plot(rows, trials)
 
 
 def main():
@@ -83,6 +128,8 @@ def main():
     chosen = [cell for cell in cells if re.search(arguments.only, cell.name)]
     rows = measure(chosen, arguments.trials, arguments.seed)
     print(rows.to_csv(index=False, float_format="%.4f"), end="")
+    if arguments.publish:
+        write_page(rows, arguments.trials)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The cells of the calibration: an experiment, its size, and what is measured beside the default."""
+"""The calibration's cells: an experiment, its size, and what is measured beside the default."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -68,10 +68,15 @@ def dataset_cells():
         yield _cell("datasets", kind, count, draw, usual=pooled)
 
 
-def run_cells(data):
+def atari_runs(data):
+    """``(agents, games, runs)`` scores of the agents that have 100 runs."""
     runs = pd.read_csv(data / "atari100k.csv.gz")
     table = runs.pivot(index=["algorithm", "dataset"], columns="run", values="score").dropna()
-    pool = table.to_numpy().reshape(-1, runs["dataset"].nunique(), table.shape[1])
+    return table.to_numpy().reshape(-1, runs["dataset"].nunique(), table.shape[1])
+
+
+def run_cells(data):
+    pool = atari_runs(data)
     equal_counts = [(2, 2), (3, 3), (5, 5), (10, 10)]
     unequal_counts = [(2, 10), (3, 10), (5, 10), (10, 3)]
 

@@ -53,7 +53,7 @@ def datasets(kind, count, trials, rng):
 def real_runs(pool, games, counts, trials, rng):
     """Disjoint runs of one agent on some games, from a pool ``(agents, games, runs)``.
 
-    Algorithm 0 has the first of the two counts. The better one gains each game's standard deviation.
+    Algorithm 0 has the first of the two counts. The better one gains a standard deviation.
     """
     agents = rng.integers(len(pool), size=(trials, 1))
     played = rng.random((trials, pool.shape[1])).argsort()[:, :games]

@@ -43,7 +43,7 @@ def published_rates(frame):
 
 
 def usual_t(frame, unit):
-    """False positives of the paired t-test, where each score of the ``unit`` columns is one unit."""
+    """False positives of a paired t-test, on the means of each value of the ``unit`` columns."""
     differences = _differences(frame, unit).groupby("trial")
     t = differences.mean() / differences.sem()
     return (t.abs() > stats.t.isf(0.025, differences.count() - 1)).mean()
