@@ -56,7 +56,6 @@ def shown_texts(figure):
             drawn.append((text, text.get_window_extent(renderer)))
         draw(text, renderer)
 
-    figure.canvas.draw()
     with mock.patch.object(Text, "draw", recording):
         figure.canvas.draw()
     return list(dict(drawn).items())

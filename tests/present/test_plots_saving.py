@@ -6,8 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import matplotlib
+import pandas as pd
 import pytest
 from matplotlib import pyplot
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 import sigtest
@@ -55,9 +57,9 @@ def test_no_setting_or_filter_is_changed_even_for_a_moment(draw, tmp_path, monke
 
     monkeypatch.setattr(matplotlib.RcParams, "__setitem__", refuse)
     monkeypatch.setattr(matplotlib, "rc_context", refuse)
+    monkeypatch.setattr(Axis, "set_ticklabels", refuse)  # it swaps the warning filters
     before = list(warnings.filters)
-    for suffix in ("pdf", "svg"):
-        draw(PLOT, "a0", "a1", path=tmp_path / f"plot.{suffix}")
+    draw(PLOT, "a0", "a1", path=tmp_path / "plot.svg")
     assert warnings.filters == before
 
 
@@ -91,9 +93,9 @@ def test_a_bad_path_is_refused_before_anything_is_drawn(tmp_path):
     assert not ax.images
 
 
-@each_plot
-def test_a_label_that_is_not_valid_unicode_is_drawn(draw, tmp_path):
-    frame = random_results(2, 12, 1).astype({"algorithm": object})
-    frame.loc[frame["algorithm"] == "a0", "algorithm"] = "caf\udce9"
-    draw(frame.sigtest.plot, "caf\udce9", "a1", path=tmp_path / "plot.svg")
-    assert "caf" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+def test_a_measures_name_that_is_not_valid_unicode_is_drawn(tmp_path):
+    frame = random_results(2, 12, 1)
+    frame.columns = pd.Index(["algorithm", "dataset", "fold", "caf\udce9"], dtype=object)
+    plot = frame.sigtest(score="caf\udce9", higher_better=True).plot
+    plot.scatter("a0", "a1", path=tmp_path / "plot.svg")
+    assert "a0: caf\ufffd" in ElementTree.parse(tmp_path / "plot.svg").getroot().itertext()

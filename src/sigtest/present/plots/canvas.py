@@ -8,22 +8,23 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox, ScaledTranslation, Transform
+from matplotlib.transforms import Transform
 
 from sigtest.errors import Keyword, ResultsError
 from sigtest.present.palette import LOOKS
 from sigtest.present.plots import fitting
 from sigtest.present.plots.fitting import LARGE, MEDIUM, PAD, TALLEST, line_height, text_height
 from sigtest.present.plots.lettering import Lettering
+from sigtest.present.plots.placing import Margins, Within, from_corner, room_of, whole_figure
 from sigtest.present.plots.saving import SUFFIXES, render
 from sigtest.present.saving import check_destination, write_whole
 
@@ -37,29 +38,6 @@ _HANDLE = 0.3  # a key's mark, with the space around it
 _NEW_FIGURE = threading.Lock()  # pyplot would give two threads the same number
 
 
-class Margins(NamedTuple):
-    left: float = 0.0
-    right: float = 0.0
-    top: float = 0.0
-    bottom: float = 0.0
-
-
-@dataclass(frozen=True)
-class _Within:
-    """Places Axes inside the host's box, wherever a layout engine moves that."""
-
-    host: Axes
-    margins: Margins
-
-    def __call__(self, ax: object, renderer: object) -> Bbox:
-        across, up = _inches(self.host)
-        left, right, top, bottom = self.margins
-        inwards = [[left / across, bottom / up], [-right / across, -top / up]]
-        box = self.host.get_position(original=True).get_points()
-        inner = box + inwards
-        return Bbox(inner if (inner[0] < inner[1]).all() else box)
-
-
 class Canvas:
     """Give it the key and the footer first; then ask what height is free, and for the Axes."""
 
@@ -69,8 +47,9 @@ class Canvas:
         _check_width(target, width)
         self.letters = Lettering(fixed=fixed_style)
         self.given_width, self._height = width, TALLEST
+        self._beyond = Margins()
         if isinstance(target, Axes):
-            self.given_width, self._height = _size_of(target)
+            self.given_width, self._height, self._beyond = room_of(target)
         self.width = self.given_width or 0.0
         self.caption = caption
         self._target = target
@@ -119,7 +98,8 @@ class Canvas:
         """Notices say what the picture would mislead without, so they stay with no caption."""
         room = self._height - self._heading_height() - self._key_height()
         sentences = caption if self.caption else []
-        self._footer = fitting.footer(sentences, notices, self.width, room, self.letters.width)
+        most = min(fitting.CAPTION_SHARE * room, room - 1.1)
+        self._footer = fitting.footer(sentences, notices, self.width, most, self.letters.width)
 
     def set_key(self, marks: Sequence[Line2D], texts: Sequence[str]) -> None:
         room = self.width - 2 * PAD
@@ -135,27 +115,19 @@ class Canvas:
         whole = margins.top + height + margins.bottom + below
         ax = self._target if isinstance(self._target, Axes) else self._new_axes(whole)
         spare = self._height - whole if ax is self._target and not stretch else 0.0
-        self._placed = margins._replace(bottom=margins.bottom + below + spare)
-        _place(ax, ax, self._placed)
-        ax.set_aspect("auto")
+        inside = margins._replace(bottom=margins.bottom + below + spare)
+        largest = None if stretch else (self.width - margins.left - margins.right, height)
+        Within(ax, Margins(*np.subtract(inside, self._beyond)), largest).place(ax)
         if self._heading:
-            corner = _from_corner(ax, PAD - margins.left, margins.top - PAD)
+            corner = from_corner(ax, PAD - margins.left, margins.top - PAD)
             self.write(ax, 0, 1, self._heading, self.size, va="top", transform=corner)
         if self._key:
-            self._draw_key(ax, _from_corner(ax, PAD - margins.left, -margins.bottom))
+            self._draw_key(ax, from_corner(ax, PAD - margins.left, -margins.bottom))
         text, size = self._footer
         if text:
             drop = margins.bottom + self._key_height() + PAD
-            corner = _from_corner(ax, PAD - margins.left, -drop)
+            corner = from_corner(ax, PAD - margins.left, -drop)
             self.write(ax, 0, 0, text, size, va="top", transform=corner)
-        return ax
-
-    def panel(self, first: Axes, right: float, down: float) -> Axes:
-        """More Axes like the first, so far to its right and below it."""
-        left, far, top, bottom = self._placed
-        cell, figure = first.get_subplotspec(), first.figure
-        ax = figure.add_subplot(cell) if cell else figure.add_axes(first.get_position(True).bounds)
-        _place(ax, first, Margins(left + right, far - right, top + down, bottom - down))
         return ax
 
     def _new_axes(self, height: float) -> Axes:
@@ -245,33 +217,3 @@ def _check_width(target: Target, width: object) -> None:
             Keyword("width", 3.25),
             ".",
         )
-
-
-def whole_figure(ax: Axes | Figure) -> Figure:
-    """A subfigure's ``figure`` is the whole one, and the whole one's is itself."""
-    figure = ax.figure.figure
-    assert isinstance(figure, Figure)
-    return figure
-
-
-def _size_of(ax: Axes) -> tuple[float, float]:
-    figure = whole_figure(ax)
-    if engine := figure.get_layout_engine():
-        engine.execute(figure)
-    (across, up), box = _inches(ax), ax.get_position(original=True)
-    return box.width * across, box.height * up
-
-
-def _inches(ax: Axes) -> tuple[float, float]:
-    """Of the figure or subfigure that holds it."""
-    return ax.figure.bbox.width / ax.figure.dpi, ax.figure.bbox.height / ax.figure.dpi
-
-
-def _place(ax: Axes, host: Axes, margins: Margins) -> None:
-    locator = _Within(host, margins)
-    ax.set_axes_locator(locator)
-    ax.apply_aspect(locator(ax, None))
-
-
-def _from_corner(ax: Axes, across: float, up: float) -> Transform:
-    return ax.transAxes + ScaledTranslation(across, up, whole_figure(ax).dpi_scale_trans)

@@ -59,8 +59,9 @@ def of_board(rows: pd.DataFrame, each: str) -> list[str]:
             about[note][algorithm] = None
     about.pop(BoardNote.BASELINE, None)
     for note, algorithms in sorted(about.items(), key=lambda item: -len(item[1]))[:3]:
-        whom = f"for {few(algorithms)}, " if len(algorithms) < len(set(rows["algorithm"])) else ""
-        sentences.append(f"{opening(whom + sentence(note))}.")
+        everyone = len(algorithms) == len(set(rows["algorithm"]))
+        said = opening(sentence(note)) if everyone else f"{few(algorithms)}: {sentence(note)}"
+        sentences.append(f"{said}.")
     return sentences
 
 

@@ -8,8 +8,9 @@ from matplotlib.lines import Line2D
 
 from sigtest.analysis.records import Findings
 from sigtest.present.palette import BLUE, GREY
-from sigtest.present.plots.canvas import Canvas, Margins
+from sigtest.present.plots.canvas import Canvas
 from sigtest.present.plots.diagram_layout import Point, lay_out
+from sigtest.present.plots.placing import Margins
 from sigtest.stats.arrays import Floats
 
 

@@ -1,11 +1,13 @@
 """What the critical-difference diagram says: ranks, bars from the verdicts, and its caption."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from sigtest.analysis.matrix import square
 from sigtest.analysis.records import Findings
+from sigtest.data.design import Design
 from sigtest.errors import ResultsError
 from sigtest.phrases import counted
 from sigtest.present.plots import captions
@@ -25,6 +27,7 @@ class Content:
     unranked: list[str]
     critical_difference: float | None
     method: str
+    crowded: bool  # most items are ties, which draw every rank towards the middle
 
     def bars(self, shown: int) -> list[tuple[int, int]]:
         """The runs of ties among the first so many, less any end level with an outsider."""
@@ -39,6 +42,13 @@ class Content:
             if first < last:
                 bars.add((first, last))
         return sorted(bars)
+
+    def ends(self, shown: int) -> tuple[int, int]:
+        """Of the scale: every rank, unless those shown would then crowd into a corner of it."""
+        if shown == len(self.ranks) and not self.crowded:
+            return 1, shown
+        last = max(math.ceil(round(self.ranks[shown - 1], 9)), 2)
+        return min(math.floor(round(self.ranks[0], 9)), last - 1), last
 
     def caption(self, shown: int) -> list[str]:
         unbarred = self.verdicts[:shown, :shown] == 0
@@ -81,4 +91,5 @@ def content_of(findings: Findings, part_number: int) -> Content:
         unranked=list(map(label, ranking["algorithm"][~has_rank])),
         critical_difference=captions.method_of(pairs).critical_difference,
         method=captions.stated(pairs),
+        crowded=findings.parts[part_number].design is Design.ITEMS,
     )

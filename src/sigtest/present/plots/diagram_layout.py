@@ -3,7 +3,6 @@
 Lengths are inches from the top left corner, so y grows downwards. Sizes are points.
 """
 
-import math
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -12,6 +11,7 @@ import numpy as np
 from sigtest.analysis.records import Findings
 from sigtest.present.plots.diagram_content import Content, content_of
 from sigtest.present.plots.fitting import (
+    CAPTION_SHARE,
     LARGE,
     MEDIUM,
     PAD,
@@ -28,7 +28,7 @@ from sigtest.present.values import number
 
 Point = tuple[float, float]
 
-_EDGE = 0.12  # beyond the scale, for the numbers at its ends
+_EDGE = 0.13  # beyond the scale, for the numbers at its ends
 _BAR = 0.06
 _LEAST_SCALE = 0.42  # of the width; names that would leave less go on one side
 
@@ -90,7 +90,9 @@ def lay_out(
         for names in _arrangements(content.names[:shown], width, measure):
             diagram = _diagram(content, names, width, measure)
             sentences = content.caption(shown) if caption else []
-            text, size = footer(sentences, content.notices(shown), width, height, measure)
+            text, size = footer(
+                sentences, content.notices(shown), width, CAPTION_SHARE * height, measure
+            )
             diagram = _with_footer(diagram, text, size)
             if diagram.height <= height:
                 return diagram
@@ -124,19 +126,20 @@ def _arm(worst_rank: float, measure: Measure) -> float:
 
 def _diagram(content: Content, names: _Names, width: float, measure: Measure) -> Diagram:
     ranks = content.ranks[: len(names.left) + len(names.right)]
-    last = len(ranks) if ranks == content.ranks else 2
-    last, arm = max(last, math.ceil(round(ranks[-1], 9))), _arm(ranks[-1], measure)
+    (first, last), arm = content.ends(len(ranks)), _arm(ranks[-1], measure)
     left = PAD + widest(names.left, names.size, measure)
     right = width - PAD - widest(names.right, names.size, measure)
     # The scale may run on above the names, as long as the elbows fall between them.
-    floors = [(1.0, _EDGE), (ranks[0], left + arm)]
+    floors = [(float(first), _EDGE), (ranks[0], left + arm)]
     ceilings = [(float(last), width - _EDGE)]
     if names.right:
         ceilings.append((ranks[-1], right - arm))
     origin, per_rank = _longest_scale(floors, ceilings)
     blank = Diagram(width, 0, origin, per_rank, [], [], [], [], [])
 
-    diagram = _with_scale(_with_ruler(blank, content.critical_difference), last, measure)
+    diagram = _with_scale(
+        _with_ruler(blank, first, content.critical_difference), first, last, measure
+    )
     axis = diagram.height
     diagram = _with_bars(diagram, [ranks[a : b + 1] for a, b in content.bars(len(ranks))])
     top, split = diagram.height, len(names.left)
@@ -153,31 +156,31 @@ def _longest_scale(floors: list[Point], ceilings: list[Point]) -> tuple[float, f
     return (least + most) / 2, per_rank
 
 
-def _with_ruler(diagram: Diagram, length: float | None) -> Diagram:
+def _with_ruler(diagram: Diagram, first: int, length: float | None) -> Diagram:
     """With very few datasets the ruler would not fit, and only its value is given."""
     if length is None:
         return diagram
-    ends = [(diagram.x(rank), 0.21) for rank in (1, 1 + length)]
-    value = Words(diagram.x(1), 0.1, f"CD = {length:.2f}", MEDIUM, "left")
+    ends = [(diagram.x(rank), 0.21) for rank in (first, first + length)]
+    value = Words(diagram.x(first), 0.1, f"CD = {length:.2f}", MEDIUM, "left")
     fits = ends[1][0] <= diagram.width - PAD
     return replace(diagram, height=0.23, ruler=ends if fits else [], words=[value])
 
 
-def _with_scale(diagram: Diagram, last: int, measure: Measure) -> Diagram:
+def _with_scale(diagram: Diagram, first: int, last: int, measure: Measure) -> Diagram:
     apart = (measure(str(last), MEDIUM) + 2 * PAD) / diagram.per_rank
     step = next((step for step in (1, 2, 5, 10, 20, 50, 100, 200, 500) if step >= apart), last)
-    marked = [1, *(rank for rank in range(step, last + 1, step) if rank - 1 >= apart)]
+    marked = [first, *(rank for rank in range(step, last + 1, step) if rank - first >= apart)]
     y = diagram.height + 0.37
     ticks = [
         [(diagram.x(rank), y), (diagram.x(rank), y - (0.06 if rank in marked else 0.03))]
-        for rank in (range(1, last + 1) if diagram.per_rank > 0.03 else marked)
+        for rank in (range(first, last + 1) if diagram.per_rank > 0.03 else marked)
     ]
     title = "Mean rank (1 is best)"
     reach = measure(title, MEDIUM) / 2 + PAD
-    middle = float(np.clip(diagram.x((1 + last) / 2), reach, diagram.width - reach))
+    middle = float(np.clip(diagram.x((first + last) / 2), reach, diagram.width - reach))
     words = [Words(diagram.x(rank), y - 0.13, str(rank), MEDIUM, "center") for rank in marked]
     words.append(Words(middle, y - 0.27, title, MEDIUM, "center"))
-    scale = [[(diagram.x(1), y), (diagram.x(last), y)], *ticks]
+    scale = [[(diagram.x(first), y), (diagram.x(last), y)], *ticks]
     return replace(diagram, height=y, scale=scale, words=diagram.words + words)
 
 

@@ -1,7 +1,6 @@
 """Fitting text into a width, given a way to measure it. Lengths are inches, and sizes points."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 from sigtest.present.values import label
@@ -12,8 +11,9 @@ Measure = Callable[[str, float], float]
 LARGE, MEDIUM, SMALL = 8.0, 7.0, 6.0
 PAD = 0.04
 TALLEST = 16.0
+CAPTION_SHARE = 0.35  # of a plot's height, at most
 _MOST_CHARACTERS = 200
-_PIECE = re.compile(r"[A-Z]+[a-z]*\d*[\W_]*|[^\W_A-Z]+[\W_]*|[\W_]+")
+_PIECE = re.compile(r"(?:[A-Z\d]+[^\W_A-Z]*|[^\W_A-Z]+)[\W_]*|[\W_]+")  # of camelCase or snake_case
 
 
 def line_height(size: float) -> float:
@@ -31,20 +31,22 @@ def widest(texts: Iterable[str], size: float, measure: Measure) -> float:
 def wrap(text: str, inches: float, size: float, measure: Measure) -> str:
     """Broken at spaces; within a word only where it is wider than a line."""
 
-    def fits(line: str) -> bool:
-        return measure(line, size) <= inches
+    def pieces(word: str) -> list[str]:
+        if measure(word, size) <= inches:
+            return [word]
+        parts = _PIECE.findall(word)
+        return list(word) if len(parts) < 2 else [piece for part in parts for piece in pieces(part)]
 
-    lines = [""]
+    lines, used = [""], 0.0
     for word in text.split(" "):
-        pieces = [word] if fits(word) else _PIECE.findall(word) or [word]
-        first, *rest = (part for piece in pieces for part in ([piece] if fits(piece) else piece))
+        first, *rest = pieces(word)
         for piece in (f" {first}", *rest):
-            if not lines[-1]:
-                lines[-1] = piece.lstrip()
-            elif fits(lines[-1] + piece):
+            used += measure(piece, size)
+            if lines[-1] and used <= inches:
                 lines[-1] += piece
             else:
                 lines.append(piece.lstrip())
+                used = measure(lines[-1], size)
     return "\n".join(filter(None, lines))
 
 
@@ -54,16 +56,15 @@ def fit_names(
     """Each name within so many lines, less its middle if need be, and never like another."""
 
     def fit(text: str) -> str:
-        def shown(kept: int) -> str:
-            return wrap(_elided(text, kept), inches, size, measure)
-
-        def too_long(kept: int) -> bool:
-            return shown(kept).count("\n") >= lines
-
-        most = min(len(text), _MOST_CHARACTERS)
-        if too_long(most):
-            most = bisect_left(range(1, most), True, key=too_long)
-        return shown(most)
+        # By the average width of its characters, a few more than can fit; then ever fewer.
+        start = text[:_MOST_CHARACTERS]
+        room = lines * inches / max(measure(start, size), 1e-9)
+        kept = min(len(start), int(room * len(start)) + 2)
+        while True:
+            wrapped = wrap(_elided(text, kept), inches, size, measure)
+            if wrapped.count("\n") < lines or kept <= 1:
+                return wrapped
+            kept -= 1 + kept // 25
 
     return _distinct(list(map(label, names)), fit)
 
@@ -75,8 +76,12 @@ def brief(names: Iterable[object], characters: int = 48) -> list[str]:
 
 def _distinct(texts: list[str], shorten: Callable[[str], str]) -> list[str]:
     """What all the names share is the first to go, and a number tells apart what is left."""
-    short = list(map(shorten, texts))
-    if all(name.count("…") == text.count("…") for name, text in zip(short, texts, strict=True)):
+    short = []
+    for text in texts:
+        short.append(shorten(text))
+        if short[-1].count("…") > text.count("…"):
+            break
+    else:
         return short
     cores = _less_shared_ends(texts)
     short = list(map(shorten, cores))
@@ -110,12 +115,12 @@ def _elided(text: str, kept: int) -> str:
 
 
 def footer(
-    caption: Iterable[str], notices: list[str], width: float, height: float, measure: Measure
+    caption: Iterable[str], notices: list[str], width: float, most: float, measure: Measure
 ) -> tuple[str, float]:
-    """The text below a plot, and its size. Only the notices stay where room is short."""
+    """The text below a plot, and its size. Only the notices stay if it is over ``most`` high."""
     size = MEDIUM if width > 4.5 else SMALL
     whole, least = (
         wrap(" ".join(filter(None, sentences)), 0.97 * width - 2 * PAD, size, measure)
         for sentences in ([*notices, *caption], notices)
     )
-    return whole if text_height(whole, size) <= 0.35 * height else least, size
+    return whole if text_height(whole, size) <= most else least, size

@@ -8,9 +8,10 @@ from sigtest.analysis.records import Part
 from sigtest.present import prose
 from sigtest.present.palette import GREY, LOOKS
 from sigtest.present.plots import captions
-from sigtest.present.plots.canvas import Canvas, Margins
+from sigtest.present.plots.canvas import Canvas
 from sigtest.present.plots.fitting import LARGE, MEDIUM, PAD, SMALL, brief, line_height
-from sigtest.present.plots.intervals import draw_intervals, named_rows
+from sigtest.present.plots.intervals import best_that_fit, draw_intervals
+from sigtest.present.plots.placing import Margins
 from sigtest.present.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
 from sigtest.present.values import p_phrase
 
@@ -35,11 +36,10 @@ def draw(canvas: Canvas, rows: pd.DataFrame, part: Part) -> Axes:
         f"Lines are {prose.percent(1 - part.level)} intervals, unadjusted; p-values are adjusted.",
         captions.stated(rows),
     ]
-    canvas.set_footer(caption, notices)
-    # The title may take three lines, and a notice of what did not fit one more.
-    height = canvas.free_height - TICKS_BELOW - 4 * line_height(canvas.size) - 4 * PAD
-    named = named_rows(canvas, rows["x"].tolist(), height)
-    canvas.set_footer(caption, [*captions.only_the_best(len(named.names), len(rows)), *notices])
+    reserved = TICKS_BELOW + 3 * line_height(canvas.size) + 3 * PAD  # the title may take 3 lines
+    named = best_that_fit(
+        canvas, rows["x"].tolist(), caption, notices, lambda free: free - reserved
+    )
     rows = rows.iloc[: len(named.names)]
 
     size = MEDIUM if named.size > MEDIUM else SMALL

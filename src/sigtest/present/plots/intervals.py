@@ -1,6 +1,6 @@
 """What the forest plot and the leaderboard share: a named row for each algorithm."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 
 from sigtest.present.palette import GREY
 from sigtest.present.plots.canvas import Canvas
+from sigtest.present.plots.captions import only_the_best
 from sigtest.present.plots.fitting import SMALL, fit_names, line_height, text_height
 from sigtest.present.plots.scales import keep_spines, name_axis
 
@@ -35,7 +36,7 @@ class NamedRows(NamedTuple):
 def named_rows(canvas: Canvas, algorithms: Sequence[Hashable], height: float) -> NamedRows:
     """As large as this height allows; at the smallest size, only the first so many."""
     shown = algorithms[: max(int(height / line_height(SMALL) - 0.4), 1)]
-    room = height / (len(shown) + 0.4)
+    room = max(height / (len(shown) + 0.4), line_height(SMALL))
     for size, lines in ((canvas.size, 2), (canvas.size, 1), (SMALL, 1)):
         names = fit_names(shown, 0.38 * canvas.width, size, canvas.letters.width, lines)
         tallest = max(line_height(size), *(text_height(name, size) for name in names))
@@ -43,6 +44,23 @@ def named_rows(canvas: Canvas, algorithms: Sequence[Hashable], height: float) ->
             break
     pitch = min(tallest + (0.07 if len(shown) <= 15 else 0.015), room)
     return NamedRows(names, size, pitch, canvas.widest(names, size) + 0.09)
+
+
+def best_that_fit(
+    canvas: Canvas,
+    algorithms: Sequence[Hashable],
+    caption: list[str],
+    notices: list[str],
+    height_of: Callable[[float], float],
+) -> NamedRows:
+    """Sets the footer too. ``height_of`` gives the rows' height from what that leaves free."""
+    shown = len(algorithms)
+    while True:  # the notice of what does not fit takes room itself
+        canvas.set_footer(caption, [*only_the_best(shown, len(algorithms)), *notices])
+        named = named_rows(canvas, algorithms[:shown], height_of(canvas.free_height))
+        if len(named.names) == shown:
+            return named
+        shown = len(named.names)
 
 
 def draw_intervals(ax: Axes, rows: pd.DataFrame, colour: str, marker: str, pitch: float) -> None:

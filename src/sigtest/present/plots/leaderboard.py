@@ -9,12 +9,13 @@ from matplotlib.axes import Axes
 from sigtest.analysis.records import Part
 from sigtest.present.palette import BLUE
 from sigtest.present.plots import captions
-from sigtest.present.plots.canvas import Canvas, Margins
-from sigtest.present.plots.fitting import LARGE, PAD, brief, line_height
-from sigtest.present.plots.intervals import draw_intervals, named_rows
+from sigtest.present.plots.canvas import Canvas
+from sigtest.present.plots.fitting import LARGE, PAD, brief
+from sigtest.present.plots.intervals import best_that_fit, draw_intervals, named_rows
+from sigtest.present.plots.placing import Margins, panel_beside
 from sigtest.present.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
 
-_NARROWEST_PANEL, _GAP = 0.85, 0.3
+_GAP = 0.3  # between panels
 
 
 def draw(canvas: Canvas, board: pd.DataFrame, part: Part) -> Axes:
@@ -25,7 +26,8 @@ def draw(canvas: Canvas, board: pd.DataFrame, part: Part) -> Axes:
     canvas.prefer_width(names + max(4.0, 1.7 * min(len(panels), 4)))
     left = max(named_rows(canvas, algorithms, canvas.free_height).margin, _GAP)
     room = canvas.width - left + _GAP / 2
-    tiers = math.ceil(len(panels) / max(int(room / (_NARROWEST_PANEL + _GAP)), 1))
+    narrowest = 0.85 if canvas.free_height > 3 else 0.45
+    tiers = math.ceil(len(panels) / max(int(room / (narrowest + _GAP)), 1))
     across = math.ceil(len(panels) / tiers)
     span = room / across - _GAP
 
@@ -38,18 +40,17 @@ def draw(canvas: Canvas, board: pd.DataFrame, part: Part) -> Axes:
         *captions.of_board(board, "line is a"),
         f"The measure is {captions.directed_measure(part)}.",
     ]
-    canvas.set_footer(caption, [])
-    height = (canvas.free_height - line_height(LARGE) - 3 * PAD) / tiers - below
-    named = named_rows(canvas, algorithms, height)
+    named = best_that_fit(
+        canvas, algorithms, caption, [], lambda free: (free - PAD) / tiers - below
+    )
     places = {name: place for place, name in enumerate(algorithms[: len(named.names)])}
-    canvas.set_footer(caption, captions.only_the_best(len(places), len(algorithms)))
 
     tier = named.height + below
     margins = Margins(left, canvas.width - left - span, PAD, below + (tiers - 1) * tier)
-    first = canvas.axes(margins, named.height, stretch=tiers == 1)
+    first = canvas.axes(margins, named.height, stretch=len(panels) == 1)
     for number, (rows, title) in enumerate(zip(panels, titles, strict=True)):
         down, right = divmod(number, across)
-        ax = canvas.panel(first, right * (span + _GAP), down * tier) if number else first
+        ax = panel_beside(first, right * (span + _GAP), down * tier) if number else first
         rows = rows.assign(place=[places.get(name, np.nan) for name in rows["algorithm"]])
         rows = rows.dropna(subset="place")
         named.apply(canvas, ax, named=right == 0)

@@ -1,7 +1,7 @@
 """Text that is never read as mathematics, in fonts that have its characters."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from matplotlib import font_manager, rcParams
@@ -38,11 +38,16 @@ class Lettering:
 
     def width(self, text: str, size: float) -> float:
         """Of one line, in inches."""
-        return _HINTING * sum(_glyph(self._font, character)[1] for character in text) * size / 72
+        return _HINTING * _ems(self._font, text) * size / 72
 
     def covers(self, texts: Iterable[str]) -> bool:
         """Whether some font of this machine has each character."""
         return all(_glyph(self._font, character)[0] is not None for character in "".join(texts))
+
+
+@lru_cache(maxsize=4096)
+def _ems(usual: str, text: str) -> float:
+    return sum(_glyph(usual, character)[1] for character in text)
 
 
 @cache

@@ -10,7 +10,7 @@ from matplotlib.colors import ListedColormap
 
 from sigtest.analysis.records import Findings
 from sigtest.present.palette import LOOKS
-from sigtest.present.plots.canvas import Canvas, Margins
+from sigtest.present.plots.canvas import Canvas
 from sigtest.present.plots.fitting import (
     LARGE,
     MEDIUM,
@@ -22,6 +22,7 @@ from sigtest.present.plots.fitting import (
     text_height,
 )
 from sigtest.present.plots.matrix_content import Cells, Grid, grid_of
+from sigtest.present.plots.placing import Margins
 from sigtest.present.plots.scales import keep_spines, name_axis
 
 _LINE = line_height(SMALL)
@@ -125,7 +126,7 @@ def _column_names(canvas: Canvas, algorithms: list[Hashable], pitch: float) -> _
             return _Side(names, size, line_height(size) + 2 * PAD)
     size = canvas.size if len(algorithms) <= 25 and pitch >= line_height(canvas.size) else SMALL
     lines = 2 if pitch >= 2 * line_height(size) else 1
-    inches = min(0.28 * canvas.width, 0.22 * canvas.free_height)
+    inches = min(max(0.28 * canvas.width, 1.5), 0.22 * canvas.free_height)
     turned = fit_names(chosen.values(), inches, size, canvas.letters.width, lines)
     depth = canvas.widest(turned, size) + 2 * PAD
     return _Side(dict(zip(chosen, turned, strict=True)), size, depth, turned=True)

@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from sigtest.analysis.records import Part, Posterior
 from sigtest.present.palette import GREY, LOOKS
 from sigtest.present.plots import captions
-from sigtest.present.plots.canvas import Canvas, Margins, mark
+from sigtest.present.plots.canvas import Canvas, mark
 from sigtest.present.plots.fitting import MEDIUM, PAD, fit_names, text_height
+from sigtest.present.plots.placing import Margins
 from sigtest.present.plots.scales import (
     TICKS_BELOW,
     Scale,

@@ -11,8 +11,9 @@ from matplotlib.lines import Line2D
 from sigtest.analysis.records import Part
 from sigtest.present.palette import BLUE, GREY, VERMILION
 from sigtest.present.plots import captions
-from sigtest.present.plots.canvas import Canvas, Margins
+from sigtest.present.plots.canvas import Canvas
 from sigtest.present.plots.fitting import MEDIUM, PAD, fit_names
+from sigtest.present.plots.placing import Margins
 from sigtest.present.plots.scales import (
     TICKS,
     TICKS_BELOW,
@@ -31,7 +32,7 @@ _SHARES = Scale(-0.02, 1.02)
 
 def draw(canvas: Canvas, rows: pd.DataFrame, part: Part, *, given: bool) -> Axes:
     """The thresholds were ``given``, or are the scores' percentiles."""
-    curves = [curve for _, curve in rows.groupby(pd.factorize(rows["algorithm"].to_numpy())[0])]
+    curves = [curve for _, curve in rows.groupby("algorithm", sort=False, observed=True)]
     curves.sort(key=lambda curve: -curve["share"].mean())
     named, others = curves[: len(_COLOURS)], curves[len(_COLOURS) :]
     # Between two thresholds, the share is that of the more lenient.

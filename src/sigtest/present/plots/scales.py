@@ -58,12 +58,11 @@ class Scale:
         finite = np.ravel(values)[np.isfinite(np.ravel(values))]
         low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
         if logarithmic and (low or high):
-            sizes = np.abs(finite[finite != 0])
-            # Where the scale holds 0, the smallest few would add empty decades on both sides.
-            floor = 10.0 ** math.floor(math.log10(np.quantile(sizes, 0 if low > 0 else 0.15)))
             if low > 0:
                 stretch = max((high / low) ** 0.05, 1.2)
-                return cls(low / stretch, high * stretch, floor)
+                return cls(low / stretch, high * stretch, 10.0 ** math.floor(math.log10(low)))
+            # The smallest few would add empty decades on both sides of 0.
+            floor = 10.0 ** round(math.log10(np.quantile(np.abs(finite[finite != 0]), 0.3)))
             return cls(min(1.5 * low, -floor / 4), max(1.5 * high, floor / 4), floor)
         size = max(abs(low), abs(high))
         margin = 0.06 * (high - low if high - low > 1e-12 * size else size or 1.0)
@@ -97,7 +96,8 @@ class Scale:
             step = np.diff(locator.tick_values(self.low, self.high))[0] / (self.high - self.low)
             if canvas.widest(self._texts(locator), MEDIUM) + 2 * PAD <= step * inches:
                 return locator
-        return MaxNLocator(1, steps=[1, 2, 5, 10], min_n_ticks=1)
+        ticks = MaxNLocator(2).tick_values(self.low, self.high)
+        return FixedLocator([ticks[len(ticks) // 2]])
 
     def _powers(self, floor: float, canvas: Canvas, inches: float) -> list[float]:
         """Powers of ten, and 0 where the scale holds it, far enough apart for their labels."""

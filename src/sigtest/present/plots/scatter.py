@@ -11,9 +11,10 @@ from sigtest.phrases import counted
 from sigtest.present import prose
 from sigtest.present.palette import GREY, LOOKS
 from sigtest.present.plots import captions
-from sigtest.present.plots.canvas import Canvas, Margins, mark
+from sigtest.present.plots.canvas import Canvas, mark
 from sigtest.present.plots.fitting import MEDIUM, PAD
 from sigtest.present.plots.intervals import named_rows
+from sigtest.present.plots.placing import Margins
 from sigtest.present.plots.scales import (
     TICKS,
     TICKS_BELOW,
@@ -42,7 +43,8 @@ def draw(canvas: Canvas, points: pd.DataFrame, row: pd.DataFrame, part: Part) ->
     counts = [int((points["outcome"] == sign).sum()) for sign in LOOKS]
     outcomes = zip((f"{x} better", "level", f"{y} better"), counts, strict=True)
     texts = [f"{outcome} on {counted(count, prose.unit(part))}" for outcome, count in outcomes]
-    canvas.set_key([mark(sign) for sign in LOOKS], texts)
+    if canvas.free_height > 1.8:
+        canvas.set_key([mark(sign) for sign in LOOKS], texts)
     titles = [f"{name}: {captions.measure(part)}" for name in (x, y)]
     if part.design is Design.ITEMS and points[["x", "y"]].isin([0, 1]).all(axis=None):
         canvas.set_footer(caption, [])
