@@ -43,6 +43,7 @@ class Table:
     footer: list[list[Cell]] = field(default_factory=list)
     labels: int = 1  # leading columns that name the row
     stacked: tuple[str, ...] = ()  # the name of each line of a cell; else values are mean and sd
+    names_across: bool = False  # the other columns are headed by the algorithms' names
     briefer: "Callable[[], Table] | None" = None  # the same with less detail, for a narrow page
 
     def numeric(self) -> list[bool]:

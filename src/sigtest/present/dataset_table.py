@@ -70,6 +70,7 @@ def per_dataset(standing: Standing, *, spread: bool = True, fewer: int = 0) -> T
         rows,
         footer,
         labels=len(labels),
+        names_across=True,
         briefer=briefer if spread or (not fewer and standing.digits is None) else None,
     )
 
@@ -197,5 +198,5 @@ def scores(standing: Standing) -> Table | None:
         caption += f", averaged over its own {part.replicate}s"
     header = [*map(str.capitalize, roles), *(standing.names[place] for place in standing.shown)]
     return Table(
-        "scores", "Scores", [f"{caption}.", *only_some(standing)], header, rows, labels=len(roles)
+        "scores", "Scores", [f"{caption}.", *only_some(standing)], header, rows, labels=len(roles), names_across=True
     )

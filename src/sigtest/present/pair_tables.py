@@ -1,7 +1,6 @@
 """The tables of comparisons between algorithms."""
 
 import math
-from dataclasses import replace
 from itertools import combinations
 
 from sigtest.data.design import Design
@@ -34,22 +33,23 @@ def pairs(standing: Standing, *, with_notes: bool) -> Table | None:
         "Verdict": [verdict_cell(row.verdict) for row in rows],
     }
     caption = [f"Verdicts are for x{_by(standing.family)}."]
+    caption += prose.pair_notes(standing.family, names) if with_notes else []
+    p_values = {"Adj. p": [cell(p_value(row.p, part.level)) for row in rows]}
+
+    def so_far(briefer: Table | None) -> Table:
+        way_back = None if briefer is None else lambda: briefer
+        return Table("pairs", title, [*caption], *across(columns | p_values), labels=2, briefer=way_back)
+
+    table = so_far(None)
     differences = [_difference(standing, row, row.centre, signed=True) for row in rows]
     if any(difference.text for difference in differences):
         columns["Difference"] = list(map(cell, differences))
-        columns[f"{prose.percent(1 - part.level)} interval"] = [
-            _interval(standing, r) for r in rows
-        ]
+        columns[f"{prose.percent(1 - part.level)} interval"] = [_interval(standing, r) for r in rows]
         caption += _about_differences(rows)
-    caption += prose.pair_notes(standing.family, names) if with_notes else []
-    p_values = {"Adj. p": [cell(p_value(row.p, part.level)) for row in rows]}
-    narrow = Table("pairs", title, caption, *across(columns | p_values), labels=2)
+        table = so_far(table)
     columns["W/T/L"] = [text_cell(record(*row.record)) for row in rows]
-    counts = f"W/T/L counts the {_units(standing)} on which x is better, level and worse."
-    header, cells = across(columns | p_values)
-    return replace(
-        narrow, caption=[*caption, counts], header=header, rows=cells, briefer=lambda: narrow
-    )
+    caption.append(f"W/T/L counts the {_units(standing)} on which x is better, level and worse.")
+    return so_far(table)
 
 
 def _by(pairs: Comparisons) -> str:

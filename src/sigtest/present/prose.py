@@ -1,8 +1,9 @@
 """Phrases that the summary, the method and the tables share."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from enum import Enum
 
-from sigtest.analysis.records import Method, Part, PublishedP
+from sigtest.analysis.records import Method, Part
 from sigtest.data.design import Design, Preparation
 from sigtest.phrases import counted
 from sigtest.present.comparisons import Comparisons
@@ -82,26 +83,26 @@ def adjustment(method: Method) -> str:
 
 
 def notes(
-    cells: Iterable[tuple[object, ...]], subject: Callable[[int], str], noun: str
+    cells: Sequence[tuple[object, ...]], subject: Callable[[int], str], noun: str
 ) -> list[str]:
     """A sentence for each kind of note in a column, which names the first rows that have it."""
-    kinds: dict[object, tuple[object, list[int]]] = {}
+    kinds: dict[object, list[tuple[int, object]]] = {}
     for row, notes in enumerate(cells):
         for note in notes:
-            kind = PublishedP if isinstance(note, PublishedP) else note
-            kinds.setdefault(kind, (note, []))[1].append(row)
+            kinds.setdefault(note if isinstance(note, Enum) else type(note), []).append((row, note))
     sentences = []
-    for kind, (note, rows) in kinds.items():
-        first = [subject(row) for row in rows[:3]]
-        if kind is PublishedP:
-            more = f", and likewise for {counted(len(rows) - 1, f'other {noun}')}"
-            sentences.append(f"For {first[0]}, {sentence(note)}{more if len(rows) > 1 else ''}.")
-        elif len(rows) > 3:
-            sentences.append(
-                f"For {counted(len(rows), noun)}, such as {first[0]}: {sentence(note)}."
-            )
-        else:
-            sentences.append(f"For {enumerated(first)}: {sentence(note)}.")
+    for rows in kinds.values():
+        first, note = [subject(row) for row, _ in rows[:3]], rows[0][1]
+        if any(other != note for _, other in rows):  # each has its own numbers
+            others = counted(len(rows) - 1, f"other {noun}")
+            sentences.append(f"For {first[0]}, {sentence(note)}; likewise for {others}.")
+            continue
+        which = enumerated(first)
+        if len(rows) > 3:
+            which = f"{counted(len(rows), noun)}, such as {first[0]}"
+        if len(rows) == len(cells) > 1:
+            which = f"every {noun}"
+        sentences.append(f"For {which}: {sentence(note)}.")
     return sentences
 
 

@@ -10,8 +10,8 @@ from sigtest.present.writers.bibtex import key
 from sigtest.present.writers.tex_text import paragraph
 
 _PREAMBLE = (
-    "% Needs \\usepackage{booktabs}, and nothing else. Scripts other than Latin and Greek need\n"
-    "% XeLaTeX or LuaLaTeX, with a font that has them."
+    "% Needs \\usepackage{booktabs} and a LaTeX from 2020 on. Scripts other than Latin and Greek\n"
+    "% need XeLaTeX or LuaLaTeX, with a font that has them."
 )
 _WIDTHS = ("column", "page")
 _FLOATS_AT_ONCE = 30  # LaTeX gives up when 52 wait for a place

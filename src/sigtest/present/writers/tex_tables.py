@@ -1,31 +1,33 @@
 """A table as LaTeX floats that stay within their column.
 
-The content is chosen here, to fit at 7 points. TeX then picks the size, as only it knows the font.
+What to show is chosen here, from estimated widths. Only TeX knows the paper's font and column, so
+it scales down a table that is still too wide.
 """
 
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
 from sigtest.present.content import MARKS, Cell, Table, fit_columns
 from sigtest.present.writers.tex_text import ems, escape, paragraph, pieces, with_minus_signs
 
-FITTING = r"""% Sets a table at the largest size, from #1 points down, that fits its column.
+FITTING = r"""% Sets a table at #1 points, and scales it down if it would leave its column.
+\ifdefined\sigtestbox\else\newsavebox{\sigtestbox}\fi
 \providecommand{\sigtestfit}[2]{%
-  \sbox0{\fontsize{#1}{\numexpr#1+1\relax}\selectfont
-    \tabcolsep=\ifnum#1>6 .3em\else.15em\fi\relax#2}%
-  \ifnum\ifdim\wd0>\linewidth#1\else0\fi>5
-    \expandafter\sigtestfit\expandafter{\the\numexpr#1-1}{#2}%
-  \else\makebox[\linewidth]{\usebox0}\fi}"""
+  \sbox{\sigtestbox}{\fontsize{#1}{\numexpr#1+1\relax}\selectfont\setlength{\tabcolsep}{.4em}#2}%
+  \ifdim\wd\sigtestbox>\linewidth\csname box_resize_to_wd:Nn\endcsname\sigtestbox{\linewidth}\fi
+  \usebox{\sigtestbox}}"""
 
-_SMALL, _LARGE = 7, 9  # points
-# In ems at the small size: the narrowest column and page of the usual two-column styles.
-_ROOM = {"column": 219 / _SMALL, "page": 450 / _SMALL}
-_GAP, _MARK, _BOLD = 0.6, 0.6, 1.16
-_HEIGHT = 420  # points, which leaves a page room for the caption
-_LONG, _SHORT = 19, 7  # ems, beyond which a name wraps
+# In points. The room is that of the narrowest column and page of the usual two-column styles.
+_LEAST, _SMALL, _LARGE = 6, 7, 9
+_ROOM = {"column": 219, "page": 450}
+_HEIGHT = 420  # leaves a page room for the caption
+# In ems. A mark hangs in the gap after its column, so that the digits stay in line.
+_GAP, _LONG, _MEDIUM, _SHORT = 0.8, 19, 12, 7
+_BOLD = 0.16  # how much wider it is
 _NO_MARKS = dict.fromkeys(MARKS, "")
 
 
@@ -35,24 +37,25 @@ class _Layout(NamedTuple):
     rows: list[list[list[str]]]  # each cell's lines, the footer's too
     widths: list[float]
 
-    def fits(self, width: str) -> bool:
-        return sum(self.widths) + _GAP * (len(self.widths) - 1) <= _ROOM[width]
+    def fits(self, width: str, size: int) -> bool:
+        return (sum(self.widths) + _GAP * len(self.widths)) * size <= _ROOM[width]
 
 
 def floats(table: Table, name: str, label: str, width: str | None) -> list[str]:
     """One float if the table can be made to fit; else continued ones under the same number."""
-    width = width or ("column" if _lay_out(table, 0, _LONG).fits("column") else "page")
-    for layout in _layouts(table):
-        if layout.fits(width):
-            break
+    width = width or ("column" if _lay_out(table, 0, _LONG).fits("column", _SMALL) else "page")
+    layout = _choose(table, width)
     table, environment = layout.table, "table*" if width == "page" else "table"
+    whole = layout.fits(width, _LEAST)
+    room = math.inf if whole else _ROOM[width] / _SMALL - _GAP
     tabulars = [
         _tabular(layout, columns, rows)
-        for columns in fit_columns(layout.widths, table.labels, _ROOM[width], _GAP)
+        for columns in fit_columns(layout.widths, table.labels, room, _GAP)
         for rows in _pages(layout, columns)
     ]
     tallest = max(lines for _, lines in tabulars)
-    size = _SMALL if len(tabulars) > 1 else max(min(int(_HEIGHT / tallest) - 1, _LARGE), _SMALL)
+    larger = (s for s in range(_LARGE, _SMALL, -1) if tallest * (s + 1) <= _HEIGHT)
+    size = next((s for s in larger if layout.fits(width, s)), _SMALL)
     title = paragraph(name)
     first = rf"\caption[{{{title}}}]{{{paragraph(' '.join([f'{name}.', *table.caption]))}}}"
     later = rf"\addtocounter{{table}}{{-1}}\caption[]{{{title}, continued.}}"
@@ -70,39 +73,59 @@ def floats(table: Table, name: str, label: str, width: str | None) -> list[str]:
     ]
 
 
-def _layouts(table: Table) -> Iterator[_Layout]:
-    """Ever narrower: headers wrap, then detail goes, and last the rows' names wrap."""
+def _choose(table: Table, width: str) -> _Layout:
+    """The first layout that fits; or, if none does, a plain one to cut."""
+    for layout, size in _layouts(table):
+        if layout.fits(width, size):
+            return layout
+    while table.briefer:
+        table = table.briefer()
+    return _lay_out(table, _SHORT, _MEDIUM if width == "page" else _SHORT)
+
+
+def _layouts(table: Table) -> Iterator[tuple[_Layout, int]]:
+    """Ever narrower: names wrap, detail goes, the type shrinks, and the columns get numbers."""
     while True:
-        for headers in (_LONG, _SHORT, 0):
-            yield _lay_out(table, headers, _LONG)
+        for headers, names in ((_LONG, _LONG), (_SHORT, _LONG), (0, _LONG), (0, _MEDIUM)):
+            yield _lay_out(table, headers, names), _SMALL
         if table.briefer is None:
             break
         table = table.briefer()
-    for names in (1.5 * _SHORT, _SHORT):
-        yield _lay_out(table, 0, names)
+    for own in [table, _numbered(table)] if table.names_across else [table]:
+        for names in (_MEDIUM, _SHORT):
+            yield _lay_out(own, 0, names, tight=True), _LEAST
 
 
-def _lay_out(table: Table, header_room: float, name_room: float) -> _Layout:
-    cells = table.rows + table.footer
-    rows = [
-        [
-            _wrap(cell.values[0].text, name_room if i < table.labels else _LONG)
-            if cell.values[0].number is None
-            else [_signed(line).rstrip() for line in table.lines(cell, _NO_MARKS)]
-            for i, cell in enumerate(row)
-        ]
-        for row in cells
-    ]
-    header, widths = [], []
-    for i, (name, marked) in enumerate(zip(table.header, table.marked(), strict=True)):
-        body = max(_width(lines[i], row[i]) for lines, row in zip(rows, cells, strict=True))
-        header.append(_wrap(name, max(body, header_room)))
-        widths.append(max(body, *map(ems, header[-1])) + (_MARK if marked else 0))
-    return _Layout(table, header, rows, widths)
+def _numbered(table: Table) -> Table:
+    names = {f"({n})": name for n, name in enumerate(table.header[table.labels :], 1)}
+    key = f"Columns: {', '.join(f'{number} {name}' for number, name in names.items())}."
+    header = [*table.header[: table.labels], *names]
+    return replace(table, header=header, caption=[*table.caption, key])
+
+
+def _lay_out(table: Table, headers: float, names: float, *, tight: bool = False) -> _Layout:
+    """With so much room for a header and a row's name. ``tight`` wraps the footer's counts too."""
+
+    def lines(cell: Cell, room: float) -> list[str]:
+        if cell.values[0].number is None:
+            return _wrap(cell.values[0].text, room)
+        return [_signed(line).rstrip() for line in table.lines(cell, _NO_MARKS)]
+
+    header, columns, widths = [], [], []
+    for i, name in enumerate(table.header):
+        room = names if i < table.labels else _LONG
+        column = [lines(row[i], room) for row in table.rows]
+        body = max(map(_width, column, (row[i] for row in table.rows)))
+        room = body if tight and i >= table.labels else room
+        foot = [lines(row[i], room) for row in table.footer]
+        header.append(_wrap(name, max(body, headers)))
+        widths.append(max(body, *(ems(line) for text in [header[-1], *foot] for line in text)))
+        columns.append(column + foot)
+    return _Layout(table, header, [list(row) for row in zip(*columns, strict=True)], widths)
 
 
 def _width(lines: list[str], cell: Cell) -> float:
-    return max(map(ems, lines)) + ((_BOLD - 1) * ems(cell.values[0].text) if cell.bold else 0)
+    return max(map(ems, lines)) + (_BOLD * ems(cell.values[0].text) if cell.bold else 0)
 
 
 def _signed(text: str) -> str:
@@ -113,7 +136,7 @@ def _wrap(text: str, room: float) -> list[str]:
     if ems(text) <= room:
         return [text]
     lines: list[str] = []
-    for piece in pieces(text):
+    for piece in pieces(text, max(int(room / 0.6), 12)):
         if lines and ems((lines[-1] + piece).rstrip()) <= room:
             lines[-1] += piece
         else:
@@ -141,17 +164,9 @@ def _height(layout: _Layout, row: int, columns: list[int]) -> float:
 
 def _tabular(layout: _Layout, columns: list[int], rows: range) -> tuple[str, float]:
     """The source, and its height in lines."""
-    table, marked = layout.table, layout.table.marked()
-    # A mark hangs into the space after its column, so that the digits stay in line.
-    kinds = [
-        "l"
-        if i < table.labels
-        else rf"r@{{\hspace{{{_MARK}em}}\hspace{{2\tabcolsep}}}}"
-        if marked[i]
-        else "r"
-        for i in columns
-    ]
-    end = "" if marked[columns[-1]] else "@{}"
+    table = layout.table
+    kinds = ["l" if i < table.labels else "r" for i in columns]
+    end = rf"@{{\hspace{{{_GAP}em}}}}" if table.marked()[columns[-1]] else "@{}"
     depth = max(len(layout.header[i]) for i in columns)
     header = [[""] * (depth - len(layout.header[i])) + layout.header[i] for i in columns]
     lines = [rf"\begin{{tabular}}{{@{{}}{''.join(kinds)}{end}}}", r"\toprule"]

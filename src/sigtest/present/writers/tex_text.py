@@ -74,10 +74,10 @@ def ems(text: str) -> float:
     return sum(_EMS.get(character) or _rare_ems(character) for character in text)
 
 
-def pieces(text: str) -> list[str]:
-    """The text cut where a name may break: after punctuation, and before a word's capital."""
-    words = re.split(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[ _/,;=(-])(?=\w)|(?<=\.)(?=[^\W\d])", text)
-    return [piece for word in words for piece in re.findall(".{1,20}", word)]
+def pieces(text: str, longest: int = 20) -> list[str]:
+    """The text cut where a name may break: after punctuation, and before a capital."""
+    words = re.split(r"(?<=[a-z])(?=[A-Z].)|(?<=[ _/,;=(-])(?=\w)|(?<=\.)(?=[^\W\d])", text)
+    return [piece for word in words for piece in re.findall(f".{{1,{longest}}}", word)]
 
 
 def paragraph(text: str) -> str:
