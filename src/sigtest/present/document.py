@@ -15,7 +15,9 @@ from sigtest.present.summary import summary
 
 TITLE = "Comparison of algorithms"
 _TABLES = ("leaderboard", "ranking", "pairs", "matrix", "datasets", "scores")
-_MOST_DRAWN, _MOST_DIAGRAMS = 120, 12
+_MOST_DRAWN = 120  # algorithms
+# Drawing is slow, so beyond so many parts only the first few get a diagram.
+_MOST_DIAGRAMS, _FIRST_FEW = 24, 3
 
 
 @dataclass(frozen=True)
@@ -82,11 +84,12 @@ class Chapter:
         return pair_tables.of_all_pairs(self.standing)
 
     def _why_no_diagram(self) -> str:
-        if self.standing.number >= _MOST_DIAGRAMS:
-            return f"only the first {_MOST_DIAGRAMS} parts have one"
-        if len(self.standing.names) > _MOST_DRAWN:
+        standing = self.standing
+        if len(standing.findings.parts) > _MOST_DIAGRAMS and standing.number >= _FIRST_FEW:
+            return f"only the first {_FIRST_FEW} of so many parts have one"
+        if len(standing.names) > _MOST_DRAWN:
             return f"over {_MOST_DRAWN} algorithms would not be legible"
-        return "" if self.standing.pairs.methods else "no pair was tested"
+        return "" if standing.pairs.methods else "no pair was tested"
 
     def picture(self, kind: str, dpi: int = 72) -> bytes:
         from matplotlib.figure import Figure

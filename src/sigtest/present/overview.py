@@ -1,5 +1,6 @@
 """The opening of a workbook or a page, for a reader who has to choose and is no statistician."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from sigtest.present.contest import Contest, rivals_of
 from sigtest.present.rank_tables import estimate, is_share, leaderboard
 from sigtest.present.standing import Standing
 from sigtest.present.summary import listed
-from sigtest.present.values import EMPTY, enumerated, number
+from sigtest.present.values import EMPTY, number
 from sigtest.present.wording import direction_phrase
 
 MOST_PARTS = 8  # that stand side by side
@@ -66,11 +67,11 @@ def _recommendation(choice: Choice) -> str:
         sentences.append("It is the best, and its lead is unlikely to be chance.")
     if close := [place for place in choice.others if place not in thin]:
         sentences.append(
-            f"It comes first, but its lead over {listed(standing, close)} could be chance, so "
+            f"It comes first, but its lead over {_few(standing, close)} could be chance, so "
             "cost or simplicity may decide between them."
         )
     if unknown := [place for place in choice.others if place in thin]:
-        sentences.append(f"There was too little to compare it with {listed(standing, unknown)}.")
+        sentences.append(f"There was too little to compare it with {_few(standing, unknown)}.")
     return " ".join(sentences)
 
 
@@ -90,7 +91,20 @@ def _overall(choices: list[Choice]) -> str:
     )
     if not safe:
         return f"No algorithm could be the best on {every}: decide which matters most."
-    return f"None comes first on {every}, but {enumerated(sorted(safe))} could be the best on each."
+    ranks = Counter[str]()
+    for choice in decided:
+        for name, row in zip(choice.standing.names, choice.standing.ranking, strict=True):
+            ranks[name] += row["mean_rank"]
+    chosen = min(sorted(safe), key=ranks.__getitem__)
+    best_of = f", and ranks highest of the {len(safe):,} that could" if len(safe) > 1 else ""
+    reason = f"it could be the best on each{best_of}"
+    return f"None comes first on {every}. For one choice, take {chosen}: {reason}."
+
+
+def _few(standing: Standing, places: list[int]) -> str:
+    """The names, unless a list of them would bury the advice."""
+    names = listed(standing, places)
+    return names if len(names) <= 80 or len(places) == 1 else f"{len(places):,} others (☆ below)"
 
 
 def _marked(choice: Choice, place: int, own: Cell) -> Cell:

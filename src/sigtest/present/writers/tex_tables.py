@@ -24,7 +24,7 @@ FITTING = r"""% Sets a table at #1 points, and scales it down if it would leave 
 # In points. The room is that of the narrowest column and page of the usual two-column styles.
 _LEAST, _SMALL, _LARGE = 6, 7, 9
 _ROOM = {"column": 219, "page": 450}
-_HEIGHT = 420  # leaves a page room for the caption
+_HEIGHT = 515  # of a float with its caption, less its rules
 # In ems. A mark hangs in the gap after its column, so that the digits stay in line.
 _GAP, _LONG, _MEDIUM, _SHORT = 0.8, 19, 12, 7
 _BOLD = 0.16  # how much wider it is
@@ -46,18 +46,20 @@ def floats(table: Table, name: str, label: str, width: str | None) -> list[str]:
     width = width or ("column" if _lay_out(table, 0, _LONG).fits("column", _SMALL) else "page")
     layout = _choose(table, width)
     table, environment = layout.table, "table*" if width == "page" else "table"
+    caption = " ".join([f"{name}.", *table.caption])
+    height = max(_HEIGHT - 12 * math.ceil(10 * ems(caption) / _ROOM[width]), _HEIGHT / 3)
     whole = layout.fits(width, _LEAST)
     room = math.inf if whole else _ROOM[width] / _SMALL - _GAP
     tabulars = [
         _tabular(layout, columns, rows)
         for columns in fit_columns(layout.widths, table.labels, room, _GAP)
-        for rows in _pages(layout, columns)
+        for rows in _pages(layout, columns, height)
     ]
     tallest = max(lines for _, lines in tabulars)
-    larger = (s for s in range(_LARGE, _SMALL, -1) if tallest * (s + 1) <= _HEIGHT)
+    larger = (s for s in range(_LARGE, _SMALL, -1) if tallest * (s + 1) <= height)
     size = next((s for s in larger if layout.fits(width, s)), _SMALL)
     title = paragraph(name)
-    first = rf"\caption[{{{title}}}]{{{paragraph(' '.join([f'{name}.', *table.caption]))}}}"
+    first = rf"\caption[{{{title}}}]{{{paragraph(caption)}}}"
     later = rf"\addtocounter{{table}}{{-1}}\caption[]{{{title}, continued.}}"
     return [
         "\n".join(
@@ -86,8 +88,11 @@ def _choose(table: Table, width: str) -> _Layout:
 def _layouts(table: Table) -> Iterator[tuple[_Layout, int]]:
     """Ever narrower: names wrap, detail goes, the type shrinks, and the columns get numbers."""
     while True:
-        for headers, names in ((_LONG, _LONG), (_SHORT, _LONG), (0, _LONG), (0, _MEDIUM)):
-            yield _lay_out(table, headers, names), _SMALL
+        for headers in (_LONG, _SHORT, 0):
+            yield _lay_out(table, headers, _LONG), _SMALL
+        # A few long names are no reason to show less of every row.
+        if sum(ems(row[0].values[0].text) > _MEDIUM for row in table.rows) <= len(table.rows) / 10:
+            yield _lay_out(table, 0, _MEDIUM), _SMALL
         if table.briefer is None:
             break
         table = table.briefer()
@@ -105,10 +110,11 @@ def _numbered(table: Table) -> Table:
 
 def _lay_out(table: Table, headers: float, names: float, *, tight: bool = False) -> _Layout:
     """With so much room for a header and a row's name. ``tight`` wraps the footer's counts too."""
+    longest = 12 if tight else 20  # letters, that stay together
 
     def lines(cell: Cell, room: float) -> list[str]:
         if cell.values[0].number is None:
-            return _wrap(cell.values[0].text, room)
+            return _wrap(cell.values[0].text, room, longest)
         return [_signed(line).rstrip() for line in table.lines(cell, _NO_MARKS)]
 
     header, columns, widths = [], [], []
@@ -118,7 +124,7 @@ def _lay_out(table: Table, headers: float, names: float, *, tight: bool = False)
         body = max(map(_width, column, (row[i] for row in table.rows)))
         room = body if tight and i >= table.labels else room
         foot = [lines(row[i], room) for row in table.footer]
-        header.append(_wrap(name, max(body, headers)))
+        header.append(_wrap(name, max(body, headers), longest))
         widths.append(max(body, *(ems(line) for text in [header[-1], *foot] for line in text)))
         columns.append(column + foot)
     return _Layout(table, header, [list(row) for row in zip(*columns, strict=True)], widths)
@@ -132,11 +138,11 @@ def _signed(text: str) -> str:
     return re.sub(r"(?<=\de)-", "−", with_minus_signs(text)).replace(" ± ", "±")
 
 
-def _wrap(text: str, room: float) -> list[str]:
+def _wrap(text: str, room: float, longest: int) -> list[str]:
     if ems(text) <= room:
         return [text]
     lines: list[str] = []
-    for piece in pieces(text, max(int(room / 0.6), 12)):
+    for piece in pieces(text, longest):
         if lines and ems((lines[-1] + piece).rstrip()) <= room:
             lines[-1] += piece
         else:
@@ -145,15 +151,18 @@ def _wrap(text: str, room: float) -> list[str]:
     return [line.strip() for line in (lines if len(lines) <= 12 else [*lines[:11], "…"])] or [""]
 
 
-def _pages(layout: _Layout, columns: list[int]) -> list[range]:
+def _pages(layout: _Layout, columns: list[int], points: float) -> list[range]:
     """Sets of rows of about equal height."""
     heights = [_height(layout, row, columns) for row in range(len(layout.rows))]
-    room = _HEIGHT / (_SMALL + 1) - max(len(layout.header[i]) for i in columns)
+    room = points / (_SMALL + 1) - max(len(layout.header[i]) for i in columns)
+    foot = sum(heights[len(layout.table.rows) :])
     share = sum(heights) / math.ceil(sum(heights) / room)
     starts, used = [0], 0.0
     for row, height in enumerate(heights[: len(layout.table.rows)]):
-        if used >= share * len(starts):
+        needed = height + (foot if row == len(layout.table.rows) - 1 else 0)
+        if used and (used >= share or used + needed > room):
             starts.append(row)
+            used = 0.0
         used += height
     return [range(*ends) for ends in zip(starts, [*starts[1:], len(heights)], strict=True)]
 

@@ -74,7 +74,7 @@ def ems(text: str) -> float:
     return sum(_EMS.get(character) or _rare_ems(character) for character in text)
 
 
-def pieces(text: str, longest: int = 20) -> list[str]:
+def pieces(text: str, longest: int) -> list[str]:
     """The text cut where a name may break: after punctuation, and before a capital."""
     words = re.split(r"(?<=[a-z])(?=[A-Z].)|(?<=[ _/,;=(-])(?=\w)|(?<=\.)(?=[^\W\d])", text)
     return [piece for word in words for piece in re.findall(f".{{1,{longest}}}", word)]
@@ -84,7 +84,7 @@ def paragraph(text: str) -> str:
     """With true minus signs, and places to break a word that is too long for a column."""
     words = with_minus_signs(text).split(" ")
     return " ".join(
-        r"\hspace{0pt}".join(map(escape, pieces(word))) if ems(word) > 14 else escape(word)
+        r"\hspace{0pt}".join(map(escape, pieces(word, 20))) if ems(word) > 14 else escape(word)
         for word in words
     )
 

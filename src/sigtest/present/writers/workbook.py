@@ -12,7 +12,7 @@ from sigtest.present.document import TITLE, Chapter, Document
 from sigtest.present.overview import Overview
 from sigtest.present.values import EMPTY, Value
 from sigtest.present.writers import sheets
-from sigtest.present.writers.sheets import Look, Sheet
+from sigtest.present.writers.sheets import Column, Look, Sheet
 
 _DPI, _ROWS_AN_INCH, _ROWS_A_PAGE = 150, 4.8, 33
 _HEADLINE = Look(bold=True, font_size=16)
@@ -30,7 +30,7 @@ def write(document: Document) -> bytes:
         if shows("ranking"):
             _tidy(book, tidy.ranking(standings))
         if shows("pairs"):
-            _tidy(book, tidy.pairs(standings))
+            _tidy(book, tidy.pairs(standings), names=24)  # which leaves a page room for numbers
         for section in ("matrix", "datasets", "scores"):
             _blocks(book, [(c.title, table) for c in chapters if (table := c.table(section))])
         if shows("diagram"):
@@ -54,7 +54,8 @@ def _overview(sheet: Sheet, overview: Overview) -> None:
     for table in overview.tables:
         sheet.paragraph(table.title, sheets.TITLE)
         _table(sheet, table)
-    sheet.finish(labels=1, fill=True)
+    sheet.widen()
+    sheet.finish(labels=1)
 
 
 def _summary(sheet: Sheet, chapters: list[Chapter]) -> None:
@@ -73,21 +74,25 @@ def _summary(sheet: Sheet, chapters: list[Chapter]) -> None:
                 sheet.row += 1
         for remark in tidy.remarks(chapter.standing):
             sheet.paragraph(remark, sheets.CAPTION)
-    sheet.finish(fill=True)
+    sheet.widen()
+    sheet.finish()
 
 
-def _tidy(book: Any, table: Table) -> None:
+def _tidy(book: Any, table: Table, names: int = 60) -> None:
+    """``names``: the characters beyond which a row's names wrap."""
     sheet = Sheet(book, table.title)
     # The indents keep a header clear of its filter's button.
     looks = [Look("right", 2) if numeric else Look("left", 1) for numeric in table.numeric()]
+    columns = [Column(look, names if i < table.labels else 70) for i, look in enumerate(looks)]
     sheets.check_size(table.title, len(table.rows) + 1, len(table.header))
-    sheet.header(table.header, looks)
+    sheet.header(table.header, columns)
     for row in table.rows:
-        sheet.cells(row, looks)
+        sheet.cells(row, columns)
     sheet.page.autofilter(0, 0, len(table.rows), len(table.header) - 1)
     sheet.page.freeze_panes(1, table.labels)
     sheet.page.repeat_rows(0)
-    sheet.finish(table.labels)
+    sheet.finish()
+    sheet.print_first_columns()
 
 
 def _blocks(book: Any, parts: list[tuple[str, Table]]) -> None:
@@ -109,10 +114,16 @@ def _blocks(book: Any, parts: list[tuple[str, Table]]) -> None:
 
 def _table(sheet: Sheet, table: Table) -> None:
     for header, rows in _one_value_a_cell(table):
-        looks = [Look("left" if i < table.labels else "right") for i in range(len(header))]
-        sheet.header(header, looks)
+        columns = [
+            Column(
+                Look("left" if i < table.labels else "right"),
+                marked=any(row[i].mark() for row in rows),
+            )
+            for i in range(len(header))
+        ]
+        sheet.header(header, columns)
         for at, row in enumerate(rows):
-            sheet.cells(row, looks, ruled=bool(table.footer) and at == len(table.rows))
+            sheet.cells(row, columns, ruled=bool(table.footer) and at == len(table.rows))
         sheet.row += 1
     sheet.paragraph(" ".join(table.caption), sheets.CAPTION)
     sheet.row += 1
@@ -131,7 +142,7 @@ def _one_value_a_cell(table: Table) -> list[tuple[list[str], list[list[Cell]]]]:
             (
                 table.header,
                 [
-                    [cell(Value(name), bold=True)],
+                    [cell(Value(name), bold=True), *[cell(EMPTY)] * (len(table.header) - 1)],
                     *([row[0], *(pick(c, depth) for c in row[1:])] for row in rows),
                 ],
             )
@@ -173,4 +184,5 @@ def _diagrams(sheet: Sheet, chapters: list[Chapter]) -> None:
                 breaks.append(start)
         sheet.row += 1
     sheet.page.set_h_pagebreaks(breaks)
-    sheet.finish(fill=True)
+    sheet.widen()
+    sheet.finish()
