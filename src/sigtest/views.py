@@ -12,7 +12,7 @@ from sigtest.analysis.answers import answered
 from sigtest.analysis.bayes import posterior_of
 from sigtest.analysis.catalogue import Menu
 from sigtest.analysis.comparisons import compare
-from sigtest.analysis.findings import findings
+from sigtest.analysis.findings import findings, table_findings
 from sigtest.analysis.leaderboard import leaderboard
 from sigtest.analysis.pairs import against, one_pair
 from sigtest.analysis.parts import describe_parts, require_one_part
@@ -85,7 +85,7 @@ class Styles:
         """
         from sigtest.present import styles
 
-        return styles.table(findings(self._study(options), baseline, wanted=["datasets"]))
+        return styles.table(table_findings(self._study(options), baseline))
 
 
 class FigureOptions(TypedDict, total=False):

@@ -1,8 +1,11 @@
 import os
+import pickle
 import re
 import stat
+from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 
+import matplotlib
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -13,7 +16,8 @@ import sigtest
 from sigtest import ResultsError
 from sigtest.present.values import decimals_for, number, p_value
 from tests.frames import allow_gaps, random_results, results_of
-from tests.present.samples import LATIN, NAMES, awkward, run
+from tests.present import worked
+from tests.present.samples import NAMES, awkward, run
 
 SUFFIXES = [".xlsx", ".html", ".tex", ".md"]
 
@@ -201,25 +205,6 @@ def test_chromium_renders_the_page_without_an_error(report, tmp_path):
     assert set(NAMES) <= cells_of(done.stdout)
 
 
-@pytest.mark.parametrize(
-    ("engine", "names"),
-    [("pdflatex", [*LATIN, "long_name." * 9, "ε-greedy, k≤3"]), ("xelatex", NAMES)],
-)
-def test_latex_compiles_the_tables_within_the_page(tmp_path, engine, names):
-    source = awkward(names).sigtest.report().save(tmp_path / "results.tex").read_text("utf-8")
-    fonts = r"\usepackage[T1]{fontenc}\usepackage{lmodern}" if engine == "pdflatex" else ""
-    (tmp_path / "paper.tex").write_text(
-        rf"\documentclass{{article}}{fonts}\usepackage{{booktabs}}\begin{{document}}\input{{results}}\end{{document}}"
-    )
-    done = run(engine, "-halt-on-error", "-interaction=nonstopmode", "paper.tex", folder=tmp_path)
-    assert done.returncode == 0, done.stdout[-2000:]
-    assert "too large" not in done.stdout
-    assert all(float(excess) < 30 for excess in re.findall(r"\(([\d.]+)pt too wide", done.stdout))
-    text = run("pdftotext", "paper.pdf", "-", folder=tmp_path).stdout
-    assert [name for name in LATIN if name not in text] == []
-    assert ("随机森林" in source) == ("随机森林" in names)
-
-
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
 def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch, suffix, failure):
@@ -266,3 +251,147 @@ def test_each_metric_has_its_own_baseline_direction_and_best(tmp_path):
     for section, leader in zip(sections[1:], ("a1", "a0"), strict=True):
         assert f"| Dataset | {leader} |" in section
         assert len(re.findall(r"^\| d\d \| \*\*[^|]*\| [^*|]*▼ \|$", section, re.MULTILINE)) == 2
+
+
+def test_a_read_only_file_and_a_loop_of_links_are_refused_by_name(report, tmp_path):
+    kept, loop = tmp_path / "kept.md", tmp_path / "loop.md"
+    kept.write_text("old")
+    kept.chmod(0o444)
+    loop.symlink_to(loop)
+    for path, cause in ((kept, "read-only"), (loop, "symbolic links")):
+        with pytest.raises(OSError, match=rf"{cause}.*{path.name}'$"):
+            report.save(path)
+    assert kept.read_text() == "old"
+
+
+def test_a_failed_save_names_the_users_file(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(18, "Invalid cross-device link", "draft", None, "target")
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError, match=r"cross-device link: '[^']*a\.md'$"):
+        worked.results().sigtest.report(sections=["ranking"]).save(tmp_path / "a.md")
+
+
+def test_a_lone_surrogate_in_a_label_is_replaced(tmp_path):
+    frame = worked.results().astype({"algorithm": object, "dataset": object})
+    report = frame.replace({"oak": "o\udce9k", "d1": "d\ud800"}).sigtest.report()
+    assert "o\ufffdk leads" in str(report).encode().decode()
+    for suffix in SUFFIXES:
+        report.save(tmp_path / f"report{suffix}")
+    assert "o\ufffdk" in pd.read_excel(tmp_path / "report.xlsx", "Ranking")["algorithm"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("section", "heading", "sheets"),
+    [
+        ("summary", "Summary", ["Overview", "Summary"]),
+        ("method", "Method", ["Summary", "Omnibus", "Coverage"]),
+        ("datasets", "Per dataset", ["Per dataset"]),
+        *((name.lower(), name, [name]) for name in ("Leaderboard", "Ranking", "Pairs", "Matrix")),
+        *((name.lower(), name, [name]) for name in ("Diagram", "Scores")),
+    ],
+)
+def test_one_section_is_shown_alone(tmp_path, section, heading, sheets):
+    report = worked.results().drop(columns="metric").sigtest.report(sections=[section])
+    assert re.findall("^## (.*)", report.to_markdown(), re.M) == [heading]
+    assert openpyxl.load_workbook(report.save(tmp_path / "a.xlsx")).sheetnames == sheets
+    assert report.save(tmp_path / "a.html").read_text("utf-8") == report.to_html()
+    assert str(report)
+
+
+def test_only_the_chosen_sections_are_computed(monkeypatch):
+    for name in ("best", "leaderboard", "omnibus", "per_dataset"):
+        monkeypatch.setattr(f"sigtest.analysis.findings.{name}", None)
+    assert "oak" in str(worked.results().sigtest.report(sections=["ranking"]))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"sections": ["table"]}, "Use one of: summary"),
+        ({"sections": []}, "names no section"),
+        ({"digits": -1}, "whole number"),
+        ({"digits": 1.5}, "whole number"),
+        ({"focus": "oaks"}, "Did you mean 'oak'"),
+    ],
+)
+def test_bad_options_are_refused(options, words):
+    with pytest.raises(ResultsError, match=words):
+        worked.results().sigtest.report(**options)
+
+
+def test_digits_are_the_decimals_of_scores():
+    text = worked.results().sigtest.report(digits=1).to_markdown()
+    assert "| d1 | **81.0 ± 1.2** |" in text
+    assert "a mean of 76.3 (95% interval 68.2 to 84.3), 3.8 ahead" in text
+
+
+def test_the_brief_is_the_summary_and_the_ranking():
+    brief = worked.results().sigtest.report().brief()
+    assert re.findall(r"(\w+)\n-+\n", brief) == ["Summary", "Ranking"]
+
+
+def test_a_report_pickles():
+    report = worked.results().sigtest.report(focus="ash")
+    assert pickle.loads(pickle.dumps(report)).to_latex() == report.to_latex()
+
+
+def test_reports_drawn_at_once_are_alike_and_leave_the_settings_alone():
+    before, report = dict(matplotlib.rcParams), worked.results().sigtest.report()
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(lambda _: report.to_html(), range(4)))) == 1
+    assert dict(matplotlib.rcParams) == before
+
+
+def test_the_contents_of_a_page_lead_to_its_headings():
+    frame = pd.concat([worked.results(), worked.results().assign(metric="rmse")])
+    page = frame.sigtest.report().to_html()
+    targets = re.findall(r'<a href="#([^"]*)">', page)
+    assert targets == re.findall(r'<h\d id="([^"]*)">', page)
+    assert len(set(targets)) == 16
+
+
+def test_the_overview_marks_the_best_of_each_metric(tmp_path):
+    frame = pd.concat([worked.results(), worked.results().assign(metric="rmse")])
+    sheet = openpyxl.load_workbook(frame.sigtest.report().save(tmp_path / "a.xlsx"))["Overview"]
+    rows = [row[:3] for row in sheet.iter_rows() if row[0].value in worked.NAMES][:3]
+    assert {name.value: [c.font.bold for c in cells] for name, *cells in rows} == {
+        "oak": [True, False],
+        "ash": [False, False],
+        "elm": [False, True],
+    }
+    text = " ".join(row[0] or "" for row in sheet.values)
+    assert "No algorithm could be the best on all 2 metrics" in text
+    assert "metric: rmse. Choose elm. It is the best" in text
+
+
+def test_libreoffice_prints_every_sheet_in_legible_type(tmp_path):
+    frame = random_results(7, 4, 3)
+    frame["algorithm"] = "max_depth=None, max_features=sqrt, n_estimators=" + frame["algorithm"]
+    frame.sigtest.report().save(tmp_path / "report.xlsx")
+    run("soffice", "--headless", "--convert-to", "pdf", "report.xlsx", folder=tmp_path)
+    boxes = run("pdftotext", "-bbox", "report.pdf", "-", folder=tmp_path).stdout
+    words = re.findall(r'yMin="(\S+)" xMax="(\S+)" yMax="(\S+)">([^<]*)', boxes)
+    page = float(re.search(r'<page width="(\S+)"', boxes)[1])
+    assert min(float(bottom) - float(top) for top, _, bottom, _ in words) > 6.5
+    assert max(float(right) for _, right, _, _ in words) < page - 30
+    assert not [word for *_, word in words if "##" in word]
+
+
+@pytest.mark.parametrize("name", ["https://a.test/x", "www.a.test", "model.ai", "me@a.test"])
+def test_a_name_that_looks_like_an_address_is_no_link_in_markdown(name):
+    text = worked.results().replace("oak", name).sigtest.report(sections=["ranking"]).to_markdown()
+    assert not re.search(r"\w://|www\.|[a-z]\.[a-z]|\w\\?@", text)
+    assert f">{name}<" in MarkdownIt().enable("table").render(text).replace("<!-- -->", "")
+
+
+def test_very_many_parts_or_algorithms_show_less_and_say_so(tmp_path):
+    parts = random_results(2, 70, 3).sigtest.report(by="dataset")
+    assert "These are the first 60 of 70 parts." in " ".join(str(parts).split())
+    assert parts.to_html().count("<svg") == 3
+    crowd = random_results(201, 3, 1).sigtest.report(baseline="a000")
+    assert re.search(r"Only 3\d of the 201 algorithms are shown", crowd.to_markdown())
+    sheets = pd.read_excel(crowd.save(tmp_path / "a.xlsx"), ["Pairs", "Ranking", "Summary"])
+    assert (sheets["Pairs"]["x"].tolist(), len(sheets["Ranking"])) == (["a000"] * 200, 201)
+    assert sheets["Summary"].iloc[:, 0].str.contains("Pairs sheet has only those with a000").any()

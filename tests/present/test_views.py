@@ -37,3 +37,11 @@ def test_names_stay_text_in_styles_even_after_a_later_format():
         html = styler.format(precision=2).to_html()
         assert set(NAMES) <= {unescape(text) for text in re.findall(r"<th[^>]*>([^<]*)</th>", html)}
         assert not re.search("<(script|i|r)>", html)
+
+
+def test_the_styled_table_takes_its_test_as_table_does():
+    runs = random_results(3, 4, 12).sigtest
+    assert "by the paired t-test" in runs.style.table("a0", test="t").caption
+    assert "Wilcoxon" in runs.style.table("a0", test="wilcoxon").caption
+    with pytest.raises(sigtest.ResultsError, match="ratio is unknown"):
+        runs.style.table("a0")

@@ -1,7 +1,8 @@
 """Everything that a report says, computed once, so that its tables, diagram and prose agree."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,11 +20,11 @@ from sigtest.analysis.per_dataset import per_dataset
 from sigtest.analysis.ranking import ranking
 from sigtest.analysis.records import Findings, Part
 from sigtest.analysis.study import Study
-from sigtest.data.design import Design
+from sigtest.data.design import LARGEST_SUITE, Design
 from sigtest.data.experiment import read_experiment
 from sigtest.stats.arrays import Ints
 
-OPTIONAL = ("suite", "omnibus", "best", "leaderboard", "datasets", "scores")
+OPTIONAL = ("medians", "suite", "omnibus", "best", "leaderboard", "datasets", "scores")
 
 
 def findings(
@@ -32,10 +33,14 @@ def findings(
     focus: Hashable | None = None,
     wanted: Collection[str] = OPTIONAL,
 ) -> Findings:
-    """``wanted`` names the optional frames of ``Findings`` to compute."""
-    experiment, name = study.experiment, study.options["test"]
+    """``wanted`` names the optional frames of ``Findings`` to compute.
+
+    "medians" stands for the Hodges–Lehmann intervals of the pairs that Wilcoxon's test compares.
+    """
+    experiment, tests = study.experiment, _tests(study)
     named = [study.code_of(label) for label in (baseline, focus) if label is not None]
-    paired = study.asking(test=PAIRS.meaning(name), interval=study.options["interval"] or "auto")
+    interval = study.options["interval"] or ("auto" if "medians" in wanted else "mean")
+    paired, others = study.asking(test=tests.pairs, interval=interval), families.for_any_family(study)
     pairs = compare(paired, every_pair(study))
     if pairs["significance"].isna().all():
         answers.refuse_unknown_ratio(study, pairs)
@@ -45,32 +50,51 @@ def findings(
     if study.options["normalize"] is False:  # which asks for raw averages
         parts = [replace(part, shared_scale=True) for part in parts]
     first = pd.Index(ranked["algorithm"].iloc[experiment.lineup.first], tupleize_cols=False)
-    leaders = experiment.algorithms.get_indexer(first)
-    baselines = np.full(len(parts), named[0]) if named else leaders
-    # The pairs' test carries over to the other analyses only as "t", which says that the runs are
-    # independent. Wilcoxon's test across datasets is no reason to use it on their folds.
-    independent = name == "t" and experiment.within is not Design.RUNS
-    rest = families.for_any_family(study).asking(test="t" if independent else "auto")
-    frames: dict[str, pd.DataFrame | None] = {}
-    family, asked, rows = paired, every_pair(study), pairs
+    baselines = np.full(len(parts), named[0]) if named else experiment.algorithms.get_indexer(first)
+
+    family, asked, versus = paired, every_pair(study), None
     if focus is not None:
         family, asked = families.for_any_family(paired), against(study, named[-1])
-        frames["versus"] = rows = compare(family, asked)
-    if "suite" in wanted:
-        frames["suite"] = _suite(family, asked, rows)
-    if "omnibus" in wanted:
-        overall = name if name in OMNIBUS.tests else OMNIBUS.meaning(rest.options["test"])
-        frames["omnibus"] = omnibus(study.asking(test=overall))
-    if "best" in wanted:
-        frames["best"] = best(rest)
-    if "leaderboard" in wanted:
-        frames["leaderboard"] = leaderboard(study)
-    if "datasets" in wanted:
-        frames["datasets"] = _datasets(rest, baselines)
-    if "scores" in wanted:
-        frames["scores"] = _scores(study, parts)
+        versus = compare(family, asked)
+    analyses: dict[str, Callable[[], pd.DataFrame | None]] = {
+        "suite": lambda: _suite(family, asked, pairs if versus is None else versus),
+        "omnibus": lambda: omnibus(study.asking(test=tests.omnibus)),
+        "best": lambda: best(others.asking(test=tests.best)),
+        "leaderboard": lambda: leaderboard(study),
+        "datasets": lambda: _datasets(others.asking(test=tests.datasets), baselines),
+        "scores": lambda: _scores(study, parts),
+    }
+    frames = {name: analyse() for name, analyse in analyses.items() if name in wanted}
     labels = experiment.algorithms.take(baselines).tolist()
-    return Findings(parts, labels, focus, pairs, ranked, scores.coverage(study), **frames)
+    return Findings(parts, labels, focus, pairs, ranked, scores.coverage(study), versus, **frames)
+
+
+def table_findings(study: Study, baseline: Hashable) -> Findings:
+    """For the table of datasets alone, whose verdicts follow every option, as in ``table``."""
+    ranks = findings(study.asking(test="auto", correction="none"), baseline, wanted=())
+    rows = _datasets(study, np.full(len(ranks.parts), study.code_of(baseline)))
+    answers.refuse_unknown_ratio(study, rows)
+    return replace(ranks, datasets=rows)
+
+
+class _Tests(NamedTuple):
+    pairs: str
+    omnibus: str
+    best: str
+    datasets: str
+
+
+def _tests(study: Study) -> _Tests:
+    """A named test goes where it fits. One across datasets seldom fits their folds."""
+    experiment, name = study.experiment, study.options["test"]
+    pairs = PAIRS.meaning(name)
+    # Only "t" carries over to all, since it declares the runs independent.
+    rest = "t" if name == "t" and experiment.within is not Design.RUNS else "auto"
+    overall = name if name in OMNIBUS.tests else OMNIBUS.meaning(rest)
+    if pairs == "auto" or PAIRS.tests[pairs].designs & {Design.DATASETS, Design.SUITE}:
+        return _Tests(pairs, overall, rest, rest)
+    several = np.bincount(experiment.dataset_part).max() > 1
+    return _Tests("auto" if several else pairs, overall, rest, pairs)
 
 
 def _suite(study: Study, asked: Pairs, pairs: pd.DataFrame) -> pd.DataFrame | None:
@@ -80,12 +104,13 @@ def _suite(study: Study, asked: Pairs, pairs: pd.DataFrame) -> pd.DataFrame | No
         return None
     by_t = each(pairs["method"], lambda m: m.design is Design.DATASETS and not m.on_ranks)
     few = np.bincount(asked.part, np.where(by_t, 1, -1), experiment.parts) > 0
+    few &= np.bincount(experiment.dataset_part) <= LARGEST_SUITE
     # A named test takes the scores as they are, so scales that differ are evened out first.
     as_they_are = experiment.shared_scale | (study.options["normalize"] is not None)
     answered = []
     for parts, rescaled in ((few & as_they_are, False), (few & ~as_they_are, True)):
         if parts.any():
-            own = study.asking(test="suite_t")
+            own = study.asking(test="suite_t", interval=None)
             if rescaled:
                 options = own.asking(normalize="relative").options
                 own = Study(read_experiment(experiment.results, options), options)

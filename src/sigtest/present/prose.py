@@ -11,11 +11,15 @@ from sigtest.present.values import enumerated, label
 from sigtest.present.wording import direction_phrase, preparation_clauses, sentence
 
 
+def measure_name(part: Part) -> str:
+    name, normalized = label(part.measure).strip(), part.preparation.normalized
+    if not normalized:
+        return name
+    return f"{'relative' if normalized == 'relative' else 'normalized'} {name}"
+
+
 def measure(part: Part) -> str:
-    name = label(part.measure).strip()
-    if part.preparation.normalized:
-        name = f"{'relative' if part.preparation.normalized == 'relative' else 'normalized'} {name}"
-    return f"{name} ({direction_phrase(part.higher_better)})"
+    return f"{measure_name(part)} ({direction_phrase(part.higher_better)})"
 
 
 def title(part: Part) -> str:

@@ -13,7 +13,7 @@ _NEEDS = {
     "method": ("omnibus",),
     "leaderboard": ("leaderboard",),
     "ranking": (),
-    "pairs": (),
+    "pairs": ("medians",),
     "matrix": (),
     "datasets": ("datasets",),
     "diagram": (),
