@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 
+import pandas as pd
 import pytest
 
 from tests.frames import random_results
@@ -16,7 +17,11 @@ def awkward(names=NAMES):
     frame = random_results(len(names), len(names), 3)
     for column in ("algorithm", "dataset"):
         frame[column] = frame[column].map(dict(zip(sorted(set(frame[column])), names, strict=True)))
-    return frame.assign(metric="<i>$m_1$")
+    return frame.assign(metric="accuracy (<i>$m_1$)")
+
+
+def sheets_of(report, folder):
+    return pd.read_excel(report.save(folder / "report.xlsx"), None, engine="openpyxl")
 
 
 def run(program, *arguments, folder):

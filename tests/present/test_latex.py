@@ -18,7 +18,7 @@ from tests.present.samples import LATIN, NAMES, awkward, run
 
 TWO_COLUMNS = r"\documentclass[twocolumn,a4paper]{article}"
 ACCENTED = ["Dąbrowski", "Nguyễn", unicodedata.normalize("NFD", "Trường é"), "Đorđe Ștefan"]
-SYMBOLS = ["ϵ-greedy", "ℓ₁ ≠ ℓ₂", "Σ×λ²", "ά ≤ 3", "✓ 🚀"]  # noqa: RUF001
+SYMBOLS = ["ϵ-greedy", "ℓ₁ ≠ ℓ₂", "Σ×λ²", "ά ≤ 3", "✓ 🚀"]
 
 
 def compiled(folder, source, preamble=TWO_COLUMNS, engine="pdflatex", end=""):
@@ -123,7 +123,7 @@ def test_a_long_table_continues_under_one_number_with_its_foot_at_the_end():
 
 def test_numbers_have_true_minus_signs():
     frame = worked.results()
-    source = frame.assign(score=frame["score"] - 100).sigtest.report().to_latex()
+    source = frame.assign(score=frame["score"] - 100).sigtest.report(higher_better=True).to_latex()
     assert "$-$23.75" in source
     assert not re.search(r"[ {]-\d", source.replace("{table}{-1}", ""))
 

@@ -14,10 +14,10 @@ from markdown_it import MarkdownIt
 
 import sigtest
 from sigtest import ResultsError
-from sigtest.present.values import decimals_for, number, p_value
+from sigtest.present.values import decimals_for, label, number, p_value
 from tests.frames import allow_gaps, random_results, results_of
 from tests.present import worked
-from tests.present.samples import NAMES, awkward, run
+from tests.present.samples import NAMES, awkward, run, sheets_of
 
 SUFFIXES = [".xlsx", ".html", ".tex", ".md"]
 
@@ -273,13 +273,10 @@ def test_a_failed_save_names_the_users_file(tmp_path, monkeypatch):
         worked.results().sigtest.report(sections=["ranking"]).save(tmp_path / "a.md")
 
 
-def test_a_lone_surrogate_in_a_label_is_replaced(tmp_path):
-    frame = worked.results().astype({"algorithm": object, "dataset": object})
-    report = frame.replace({"oak": "o\udce9k", "d1": "d\ud800"}).sigtest.report()
-    assert "o\ufffdk leads" in str(report).encode().decode()
-    for suffix in SUFFIXES:
-        report.save(tmp_path / f"report{suffix}")
-    assert "o\ufffdk" in pd.read_excel(tmp_path / "report.xlsx", "Ranking")["algorithm"].tolist()
+def test_characters_that_no_file_can_hold_are_replaced(tmp_path):
+    assert label("o\udce9k\n") == "o\ufffdk "
+    report = worked.results().replace("oak", "o\uffffk").sigtest.report(sections=["ranking"])
+    assert sheets_of(report, tmp_path)["Ranking"]["algorithm"][0] == "o\ufffdk"
 
 
 @pytest.mark.parametrize(
@@ -392,6 +389,6 @@ def test_very_many_parts_or_algorithms_show_less_and_say_so(tmp_path):
     assert parts.to_html().count("<svg") == 3
     crowd = random_results(201, 3, 1).sigtest.report(baseline="a000")
     assert re.search(r"Only 3\d of the 201 algorithms are shown", crowd.to_markdown())
-    sheets = pd.read_excel(crowd.save(tmp_path / "a.xlsx"), ["Pairs", "Ranking", "Summary"])
+    sheets = sheets_of(crowd, tmp_path)
     assert (sheets["Pairs"]["x"].tolist(), len(sheets["Ranking"])) == (["a000"] * 200, 201)
     assert sheets["Summary"].iloc[:, 0].str.contains("Pairs sheet has only those with a000").any()

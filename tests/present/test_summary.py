@@ -8,6 +8,7 @@ import pytest
 
 from sigtest import ResultsError
 from tests.frames import allow_gaps, random_results, results_of
+from tests.present.samples import sheets_of
 
 nan = np.nan
 STEPS = np.arange(12.0)
@@ -62,7 +63,9 @@ def test_a_mean_that_one_dataset_made_does_not_name_the_leader():
 def test_a_focus_is_judged_in_the_family_of_versus():
     # Eight wins of eight give p = 2/256: below 0.05 times 5 comparisons, but not times 15.
     base = 50 + STEPS[:8]
-    frame = results_of({"ours": base + 9} | {f"r{i}": base + np.roll(WOBBLE[:8], i) for i in range(5)})
+    frame = results_of(
+        {"ours": base + 9} | {f"r{i}": base + np.roll(WOBBLE[:8], i) for i in range(5)}
+    )
     assert "is significantly better" not in summary(frame, test="wilcoxon")
     text = prose(frame, test="wilcoxon", focus="ours")
     assert "ours is significantly better than all 5 others." in text
@@ -153,7 +156,7 @@ def test_scores_of_different_scales_are_not_averaged_unasked(tmp_path):
     assert "a leads 2 algorithms on 12 datasets" in prose(frame)
     assert "with a win rate of 100.0%" in prose(frame)
     assert not re.search("Mean ±|Difference|mean difference", report.to_markdown())
-    sheets = pd.read_excel(report.save(tmp_path / "a.xlsx"), ["Ranking", "Pairs"])
+    sheets = sheets_of(report, tmp_path)
     assert sheets["Ranking"]["mean"].isna().all()
     assert sheets["Pairs"]["diff_mean"].isna().all()
     assert "Mean ± sd" in prose(frame, normalize=False)
@@ -202,4 +205,14 @@ def test_a_named_test_is_used_where_it_fits(test, pairs, omnibus, within):
     text = prose(random_results(3, 8, 5, repeats=4), test=test, correction="shaffer")
     assert f"Pairs were compared by the two-sided {pairs}" in text
     assert re.search(rf"p [=<] [\d.]+, by the {omnibus}", text)
-    assert re.search(rf"Within each dataset, algorithms were compared with a\d by the {within}", text)
+    assert re.search(
+        rf"Within each dataset, algorithms were compared with a\d by the {within}", text
+    )
+
+
+def test_across_metrics_the_table_keeps_each_datasets_own_scores_and_direction():
+    frame = results_of({"a": [0.9, 0.2, 0.8], "b": [0.7, 0.4, 0.6]})
+    frame["metric"] = frame["dataset"].map({0: "auc", 1: "logloss", 2: "auc"})
+    text = prose(frame, across_metrics=True)
+    assert "by normalized score" in text
+    assert "0 auc *0.9000 0.7000 2 auc *0.8000 0.6000 1 logloss *0.2000 0.4000" in text

@@ -2,8 +2,10 @@ import re
 from html import unescape
 
 import numpy as np
+import pytest
 
 import sigtest
+from tests.frames import random_results
 from tests.present.samples import NAMES, awkward
 
 

@@ -40,7 +40,10 @@ def findings(
     experiment, tests = study.experiment, _tests(study)
     named = [study.code_of(label) for label in (baseline, focus) if label is not None]
     interval = study.options["interval"] or ("auto" if "medians" in wanted else "mean")
-    paired, others = study.asking(test=tests.pairs, interval=interval), families.for_any_family(study)
+    paired, others = (
+        study.asking(test=tests.pairs, interval=interval),
+        families.for_any_family(study),
+    )
     pairs = compare(paired, every_pair(study))
     if pairs["significance"].isna().all():
         answers.refuse_unknown_ratio(study, pairs)
@@ -134,12 +137,8 @@ def _datasets(study: Study, baselines: Ints) -> pd.DataFrame:
         )
         owner = pd.MultiIndex.from_arrays(list(labels.values())).get_indexer(theirs)
     rows = per_dataset(apart, baselines[owner])
-    scored = (
-        rows["mean"]
-        .notna()
-        .groupby([rows.index, rows["dataset"].array], observed=True)
-        .transform("any")
-    )
+    datasets = pd.factorize(rows["dataset"])[0]
+    scored = rows["mean"].notna().groupby([rows.index, datasets]).transform("any").to_numpy()
     return rows[scored].set_axis(owner[rows.index[scored]]).sort_index(kind="stable")
 
 

@@ -20,8 +20,8 @@ from sigtest.present.wording import direction_phrase, sentence
 from sigtest.stats.arrays import Floats, Ints
 
 
-def per_dataset(standing: Standing, *, spread: bool = True, fewer: int = 0) -> Table | None:
-    """``fewer`` takes so many decimals off."""
+def per_dataset(standing: Standing, *, spread: bool = True, fewer: bool = False) -> Table | None:
+    """``fewer`` takes a decimal off, or two where there are many."""
     columns, part = standing.columns("datasets"), standing.part
     if not len(columns["dataset"]):
         return None
@@ -40,7 +40,7 @@ def per_dataset(standing: Standing, *, spread: bool = True, fewer: int = 0) -> T
         names = [text_cell("All" if dataset is None else dataset)]
         names += [text_cell(metrics[row][0])] if own_metrics else []
         digits = decimals_of(standing, mean[row], alike=alike)
-        digits = [None if d is None else max(d - fewer, 0) for d in digits]
+        digits = [None if d is None else _shorter(d) if fewer else d for d in digits]
         values = (table[row].tolist() for table in (mean, std, verdict, best))
         rows.append(
             names + [_cell(standing, spread, *own) for own in zip(digits, *values, strict=True)]
@@ -58,7 +58,7 @@ def per_dataset(standing: Standing, *, spread: bool = True, fewer: int = 0) -> T
     def briefer() -> Table:
         """A digit goes first; then the sd, with that digit back; then both."""
         may_round = not fewer and standing.digits is None
-        table = per_dataset(standing, spread=spread and may_round, fewer=int(may_round))
+        table = per_dataset(standing, spread=spread and may_round, fewer=may_round)
         assert table
         return table
 
@@ -87,6 +87,10 @@ def decimals_of(standing: Standing, scores: Floats, *, alike: bool) -> list[int 
     if alike or standing.digits is not None:
         return [standing.decimals] * len(scores)
     return row_decimals(scores)
+
+
+def _shorter(decimals: int) -> int:
+    return max(decimals - (2 if decimals > 5 else 1), 0)
 
 
 def _cell(
@@ -198,5 +202,11 @@ def scores(standing: Standing) -> Table | None:
         caption += f", averaged over its own {part.replicate}s"
     header = [*map(str.capitalize, roles), *(standing.names[place] for place in standing.shown)]
     return Table(
-        "scores", "Scores", [f"{caption}.", *only_some(standing)], header, rows, labels=len(roles), names_across=True
+        "scores",
+        "Scores",
+        [f"{caption}.", *only_some(standing)],
+        header,
+        rows,
+        labels=len(roles),
+        names_across=True,
     )

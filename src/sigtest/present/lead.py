@@ -85,5 +85,5 @@ def _first_in_ranking(standing: Standing, leader: int) -> list[str]:
     first, own = (standing.ranking[place]["mean_rank"] for place in (0, leader))
     if leader == 0 or math.isclose(first, own):
         return []
-    ranks = f"{number(first, 2).text} against {number(own, 2).text}"
-    return [f"Pair by pair, {standing.names[0]} ranks first, with a mean rank of {ranks}."]
+    ranks = f", with a mean rank of {number(first, 2).text} against {number(own, 2).text}"
+    return [f"Pair by pair, {standing.names[0]} ranks first{ranks if first < own else ''}."]

@@ -68,7 +68,7 @@ def _pairs(standing: Standing) -> list[Sentence]:
     if any(method.relative for method in used):
         relative = "As scales differ, t-tests took scores relative to each dataset's typical score"
         sentences.append(Sentence(relative))
-    if any(method.median for method in used):
+    if standing.part.shared_scale and any(method.median for method in used):
         median = "Under Wilcoxon's test, a pair's difference is the Hodges–Lehmann median"
         sentences.append(Sentence(median, (HODGES_LEHMANN,)))
     family = counted(usual.family_size, "comparison")

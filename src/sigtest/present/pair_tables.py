@@ -38,13 +38,17 @@ def pairs(standing: Standing, *, with_notes: bool) -> Table | None:
 
     def so_far(briefer: Table | None) -> Table:
         way_back = None if briefer is None else lambda: briefer
-        return Table("pairs", title, [*caption], *across(columns | p_values), labels=2, briefer=way_back)
+        return Table(
+            "pairs", title, [*caption], *across(columns | p_values), labels=2, briefer=way_back
+        )
 
     table = so_far(None)
     differences = [_difference(standing, row, row.centre, signed=True) for row in rows]
     if any(difference.text for difference in differences):
         columns["Difference"] = list(map(cell, differences))
-        columns[f"{prose.percent(1 - part.level)} interval"] = [_interval(standing, r) for r in rows]
+        columns[f"{prose.percent(1 - part.level)} interval"] = [
+            _interval(standing, r) for r in rows
+        ]
         caption += _about_differences(rows)
         table = so_far(table)
     columns["W/T/L"] = [text_cell(record(*row.record)) for row in rows]

@@ -99,7 +99,7 @@ def notes(
         first, note = [subject(row) for row, _ in rows[:3]], rows[0][1]
         if any(other != note for _, other in rows):  # each has its own numbers
             others = counted(len(rows) - 1, f"other {noun}")
-            sentences.append(f"For {first[0]}, {sentence(note)}; likewise for {others}.")
+            sentences.append(f"For {first[0]}: {sentence(note)}; likewise for {others}.")
             continue
         which = enumerated(first)
         if len(rows) > 3:

@@ -1,5 +1,7 @@
 """The tables with a row for each algorithm."""
 
+from itertools import pairwise
+
 from sigtest.data.design import Design
 from sigtest.present import prose
 from sigtest.present.content import Table, across, cell, text_cell, verdict_cell
@@ -15,7 +17,10 @@ def ranking(standing: Standing, *, spread: bool = True) -> Table:
     caption = ["Best first."]
     if part.design not in (Design.RUNS, Design.ITEMS):
         columns["Mean rank"] = [cell(number(row["mean_rank"], 2)) for row in rows]
-        caption = ["Best first.", f"Ranks are over the {unit}s."]
+        ranks = [round(row["mean_rank"], 9) for row in rows]
+        caption = [f"Best first, by mean rank over the {unit}s."]
+        if any(before > after for before, after in pairwise(ranks)):
+            caption = [f"Best first, by mean difference. Ranks are over the {unit}s."]
     sds = [number(row["std"], standing.decimals, may_vanish=True) for row in rows]
     spread = spread and part.shared_scale and any(sd.text for sd in sds)
     if spread:

@@ -11,13 +11,14 @@ from sigtest.present.writers.tex_text import ems, escape, paragraph
 _POINTS = 72.27  # an inch
 # In inches. A page's is that of the narrowest one-column styles, since a picture cannot shrink.
 _WIDTHS, _HEIGHT = {"column": 3.0, "page": 4.75}, 5.5
-_MOST_IN_A_COLUMN = 12
+_MOST_IN_A_COLUMN, _LONGEST = 12, 13  # algorithms, and the ems of a name
 
 
 def figure(findings: Findings, part: int, caption: list[str], label: str, width: str | None) -> str:
     """``caption`` holds a title and whatever the diagram's own caption is to end with."""
     content = content_of(findings, part)
-    width = width or ("column" if len(content.names) <= _MOST_IN_A_COLUMN else "page")
+    roomy = len(content.names) <= _MOST_IN_A_COLUMN and max(map(ems, content.names)) <= _LONGEST
+    width = width or ("column" if roomy else "page")
     diagram = lay_out(findings, part, _inches, width=_WIDTHS[width], height=_HEIGHT, caption=False)
     title, *rest = caption
     text = " ".join([f"{title}.", *content.caption(len(diagram.elbows)), *rest])
