@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import tracemalloc
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,8 @@ from pandas.testing import assert_frame_equal
 
 import sigtest
 from sigtest import ResultsError
-from tests.frames import allow_gaps, random_results, results_of
+from sigtest.data.labels import encode
+from tests.frames import allow_gaps, random_results
 
 
 @pytest.fixture
@@ -177,28 +179,51 @@ def test_an_unknown_ratio_is_refused_with_three_remedies(frame):
     assert frame.sigtest.all_pairs(test="t")["p_value"].notna().all()
 
 
-def test_a_known_score_name_outranks_the_metric_even_after_renaming():
-    frame = results_of({"a": np.arange(8) * 1.1 + 1, "b": range(8)}).assign(metric="logloss")
-    for name, options, verdict in [
-        ("value", {}, "LOSS"),
-        ("acc", {}, "WIN"),
-        ("rmse", {"metric": None}, "LOSS"),
-    ]:
-        runs = frame.rename(columns={"score": name}).sigtest(score=name, **options)
-        assert runs.all_pairs()["significance"].item() == verdict
-        assert runs.validate().sigtest.all_pairs()["significance"].item() == verdict
-    assert frame.sigtest.all_pairs(higher_better={"logloss": True})["significance"].item() == "WIN"
+def test_the_public_schema_passes_sound_frames_unchanged(frame):
+    items = frame.rename(columns={"dataset": "item", "fold": "run"}).assign(cluster="c")
+    for sound in (frame, items, frame.assign(cluster=None)):
+        assert_frame_equal(sigtest.RESULTS_SCHEMA.validate(sound), sound)
 
 
-def test_the_public_schema_validates_by_itself(frame):
-    assert_frame_equal(sigtest.RESULTS_SCHEMA.validate(frame), frame)
-    for spoiled in (
-        with_cell(frame, "score", np.inf),
-        with_cell(frame, "fold", None),
-        frame[["score"]],
-    ):
-        with pytest.raises(pandera.errors.SchemaErrors):
-            sigtest.RESULTS_SCHEMA.validate(spoiled, lazy=True)
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda f: with_cell(f, "score", np.inf),
+        lambda f: with_cell(f, "score", "oom"),
+        lambda f: with_cell(f, "fold", None),
+        lambda f: with_cell(f, "dataset", " "),
+        lambda f: with_cell(f, "dataset", "D1"),
+        lambda f: pd.concat([f, f.iloc[[3]]]),
+        lambda f: f.iloc[:0],
+        lambda f: f[["score"]],
+        lambda f: f.drop(columns=["dataset", "fold"]),
+        lambda f: f.rename(columns={"fold": "item"}).assign(cluster=f["algorithm"]),
+    ],
+)
+def test_the_public_schema_refuses_what_the_accessor_refuses(frame, spoil):
+    with pytest.raises(ResultsError):
+        spoil(frame).sigtest.validate()
+    with pytest.raises(pandera.errors.SchemaErrors):
+        sigtest.RESULTS_SCHEMA.validate(spoil(frame), lazy=True)
+
+
+def test_the_schema_runs_on_every_bare_call_and_once_for_a_configured_object(frame):
+    schema = type(sigtest.RESULTS_SCHEMA)
+    with mock.patch.object(schema, "validate", autospec=True, side_effect=schema.validate) as spy:
+        frame.sigtest.all_pairs()
+        frame.sigtest.ranking()
+        runs = frame.sigtest()
+        runs.all_pairs()
+        runs.all_pairs(by="dataset")
+    assert sum(call.args[0] is sigtest.RESULTS_SCHEMA for call in spy.call_args_list) == 3
+
+
+@pytest.mark.parametrize("labels", [[3, 0, 7], [-1, 5, 2], [10**12, 4, 0]])
+def test_whole_numbers_are_coded_in_order_however_far_apart(labels):
+    column = pd.Series(labels * 3)
+    coded = encode(column)
+    assert coded.of(slice(None)).tolist() == sorted(labels)
+    assert coded.of(coded.codes).tolist() == column.tolist()
 
 
 def test_other_columns_cannot_trip_pandera(frame):

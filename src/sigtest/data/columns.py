@@ -25,7 +25,7 @@ OTHER_NAMES = {
     "repeat": "repetition rep",
     "fold": "cv_fold kfold k_fold split resample",
     "run": "seed random_seed random_state",
-    "item": "question doc example query qid instance_id sample_id problem_id prompt_id",
+    "item": "question doc_id example query qid instance_id sample_id problem_id prompt_id",
     "score": "test_score value result metric_value",
     "metric": "measure scorer",
 }
@@ -103,17 +103,18 @@ def named_roles(names: Sequence[Hashable], named: Mapping[str, Any]) -> Roles:
             raise ResultsError(
                 f"The column {shown(names[position])} is named for two roles. Give it one."
             )
-    spellings, taken = [plain(name) for name in names], used_by(roles)
+    spellings, free = [plain(name) for name in names], unused_columns(names, roles)
     for role in ROLES:
         if role in spellings and role not in named and role not in IF_NEEDED:
             own = _only(names, [i for i, name in enumerate(spellings) if name == role], role)
-            if own is not None and own not in taken:
+            if own is not None and own in free:
                 roles[role] = (own,)
     return roles
 
 
-def used_by(roles: Roles) -> set[int]:
-    return {position for positions in roles.values() for position in positions}
+def unused_columns(names: Sequence[Hashable], roles: Roles) -> list[int]:
+    used = {position for positions in roles.values() for position in positions}
+    return [position for position in range(len(names)) if position not in used]
 
 
 def _positions(names: Sequence[Hashable], role: str, wanted: Any) -> tuple[int, ...]:

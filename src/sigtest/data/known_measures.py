@@ -38,7 +38,8 @@ _GAINS = """
     likelihood log_lik log_prob log_probability elbo lppd elpd positive_likelihood_ratio dor
     reward rewards return returns episode_reward episode_return episodic_return episodic_reward
     ep_rew ep_return hns human_normalized_score human_normalised_score wins elo sharpe sharpe_ratio
-    profit hypervolume survival_time entropy_gain information_gain normalized_gain calinski_harabasz dunn
+    profit hypervolume survival_time entropy_gain information_gain
+    normalized_gain calinski_harabasz dunn
     psnr snr sdr si_sdr si_sdri si_snr si_snri sdri pesq mos utmos mota inception_score clip_score
     cider spice comet bleurt mauve dcg true_positives true_negatives
 """

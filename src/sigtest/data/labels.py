@@ -163,6 +163,12 @@ def numbered(columns: Iterable[Labels], rows: int) -> tuple[Ints, int]:
     return combine([(column.codes + 1, column.size + 1) for column in columns], rows)
 
 
+def merged(columns: Iterable[Labels], rows: int) -> Labels:
+    """Several columns as one, whose labels are numbers and never empty."""
+    codes, count = numbered(columns, rows)
+    return Labels(codes, np.arange(count), np.arange(count), [])
+
+
 def count_repeats(columns: Collection[Labels], rows: int) -> int:
     """How many rows have the labels of an earlier row. Those that lack a label do not count."""
     keys = [(column.codes, column.size) for column in columns]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.data.columns import IF_NEEDED, LABELS, ROLES, SIZES, Roles, plain
+from sigtest.data.columns import IF_NEEDED, LABELS, ROLES, SIZES, Roles, plain, unused_columns
 from sigtest.data.labels import Labels, encode, examples_of, numbered
 from sigtest.data.measures import is_neutral
 from sigtest.data.table import Table
@@ -31,6 +31,10 @@ class Long(NamedTuple):
     def score_name(self) -> Hashable:
         [first, *others] = self.roles["score"]
         return "score" if others else self.table.names[first]
+
+    @property
+    def unused(self) -> list[int]:
+        return unused_columns(self.table.names, self.roles)
 
     def name_of(self, role: str, row: int = 0) -> Hashable:
         """The column from which a row has its value in this role."""

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from sigtest.data.columns import KEYS, ROLES, Roles, named_roles, plain, role_of, used_by
+from sigtest.data.columns import KEYS, ROLES, Roles, named_roles, plain, role_of, unused_columns
 from sigtest.data.labels import Labels, count_repeats, numbered
 from sigtest.data.long import labels_in
 from sigtest.data.measures import measure_of
@@ -20,10 +20,9 @@ _FOLD_LABELS = {"split": r"(?i)(split|fold)?\W?_?\d+|.*fold.*", "resample": r"(?
 def find_roles(table: Table, named: Mapping[str, Any]) -> Roles:
     """The roles that have columns. A required one may still be lacking."""
     roles = named_roles(table.names, named)
-    taken = used_by(roles)
     spare: dict[str | None, list[int]] = {}
-    for at, name in enumerate(table.names):
-        if at not in taken and (role := role_of(name)) not in roles and role not in named:
+    for at in unused_columns(table.names, roles):
+        if (role := role_of(table.names[at])) not in roles and role not in named:
             spare.setdefault(role, []).append(at)
 
     if len(algorithms := _algorithms(table, spare.get("algorithm", []))) == 1:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.data.columns import find_column, plain, role_of, used_by
+from sigtest.data.columns import find_column, plain, role_of
 from sigtest.data.long import Long
 from sigtest.data.measures import Doubted, direction_of, is_neutral, measure_of
 from sigtest.data.rows import Rows
@@ -62,15 +62,10 @@ def _unused_metrics(long: Long) -> Iterator[int]:
     """Columns of metrics that were ignored, or never needed, where no other name decides."""
     metrics = long.labels.get("metric")
     if metrics is None or all(map(is_neutral, metrics.of(slice(None)))):
-        for at in _unused(long):
+        for at in long.unused:
             name = plain(long.table.names[at]).removesuffix("_unused")
             if role_of(name) == "metric" and long.table.holds_labels(at):
                 yield at
-
-
-def _unused(long: Long) -> list[int]:
-    used = used_by(long.roles)
-    return [at for at in range(len(long.table.names)) if at not in used]
 
 
 def _directions(long: Long, at: int) -> dict[Hashable, bool | None]:
@@ -119,7 +114,7 @@ def refuse_pooled_directions(long: Long, rows: Rows) -> None:
 
 def _refuse_mixed_copies(long: Long, rows: Rows) -> None:
     table = long.table
-    sides = {at: direction_of(table.names[at]) for at in _unused(long)}
+    sides = {at: direction_of(table.names[at]) for at in long.unused}
     if not {True, False} <= set(sides.values()):
         return
     gains, losses = (

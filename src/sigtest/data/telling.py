@@ -1,19 +1,22 @@
 """The unused columns that tell repeated keys apart, and the roles in which they would do so."""
 
 import re
-from collections.abc import Collection, Hashable, Iterator, Mapping
-from itertools import combinations
-from typing import Any, NamedTuple
+from collections.abc import Collection, Hashable
+from itertools import combinations, islice, product
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from sigtest.data.columns import JOINABLE, KEYS, Roles, role_of, used_by, words_of
-from sigtest.data.labels import Labels, complete, count_repeats, numbered
-from sigtest.data.measures import direction_of, is_neutral
+from sigtest.data.columns import JOINABLE, KEYS, Roles, role_of, unused_columns, words_of
+from sigtest.data.labels import Labels, complete, count_repeats, merged, numbered
+from sigtest.data.measures import is_neutral
 from sigtest.data.roles import key_columns
 from sigtest.data.table import Table
 
 _MOST_COLUMNS = 10  # that are tried in pairs
+_MOST_WAYS = 5
+_LEAST_FULLNESS = 0.7  # of the table of algorithms × keys, against what it was
+_FEWEST_ITEMS = 50
 _TIMES = {"time", "timestamp", "date", "datetime", "utc", "created", "started", "updated"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
 _SAVED_INDEX = re.compile(r"unnamed \d+|index|level \d|column \d+|")
@@ -21,11 +24,8 @@ _STAGES = {"epoch", "epochs", "step", "steps", "checkpoint"}  # of one run, so n
 _ROUNDS = {"trial", "iteration", "iter", "replicate", "replication", "resample", "sample"}
 
 
-class Way(NamedTuple):
-    """Keywords under which no key repeats."""
-
-    role: str  # that of the columns whose names suggest none
-    keywords: dict[str, Any]
+Way: TypeAlias = dict[int, str]
+"""A role, or "by", for each of some columns."""
 
 
 def could_label(table: Table, at: int) -> bool:
@@ -39,7 +39,7 @@ def could_label(table: Table, at: int) -> bool:
         return False
     if _SAVED_INDEX.fullmatch(" ".join(words)) and table.holds_numbers(at):
         return False
-    measured = direction_of(name) is not None or is_neutral(name) or words[:1] == ["metrics"]
+    measured = is_neutral(name) or suggested_role(name) == "score"
     if measured and table.holds_numbers(at):
         return False
     if kind == "f" and 3 * labels.size > len(table) and (labels.distinct % 1).any():
@@ -51,21 +51,20 @@ def suggested_role(name: Hashable) -> str | None:
     """As ``role_of``, but also from the end of a name such as ``params.model``."""
     words = words_of(name)
     roles = (role_of("_".join(words[start:])) for start in range(len(words)))
-    return next(filter(None, roles), None)
+    return "score" if words[:1] == ["metrics"] else role_of(name) or next(filter(None, roles), None)
 
 
 def telling_columns(table: Table, roles: Roles, by: Collection[int]) -> list[tuple[int, ...]]:
     """The smallest sets of unused columns under which no key repeats, the likeliest first."""
     keys = [*key_columns(table, roles), *map(table.labels, by)]
     rows = np.flatnonzero(complete(keys, len(table)))
-    cell, count = numbered([key.take(rows) for key in keys], len(rows))
-    cells = Labels(cell, None, np.arange(count), [])
+    cells = merged([key.take(rows) for key in keys], len(rows))
 
     def distinct(columns: Collection[int]) -> int:
         return numbered([cells, *(table.labels(at).take(rows) for at in columns)], len(rows))[1]
 
-    unused = set(range(len(table.names))) - used_by(roles) - set(by)
-    gains = {at: distinct([at]) - count for at in sorted(unused) if could_label(table, at)}
+    unused = [at for at in unused_columns(table.names, roles) if at not in by]
+    gains = {at: distinct([at]) - cells.size for at in unused if could_label(table, at)}
     useful = sorted(
         (at for at, gain in gains.items() if gain),
         key=lambda at: (-gains[at], suggested_role(table.names[at]) is None, table.labels(at).size),
@@ -82,96 +81,88 @@ def telling_columns(table: Table, roles: Roles, by: Collection[int]) -> list[tup
 
 
 def ways_to_use(
-    table: Table, roles: Roles, by: Mapping[int, Hashable], columns: tuple[int, ...]
+    table: Table, roles: Roles, by: Collection[int], columns: tuple[int, ...]
 ) -> list[Way]:
     """The roles that these columns could take, each tried on the data."""
-    suggested = {at: _own_role(table, roles, at) for at in columns}
-    trials = [
-        (role, {at: own or role for at, own in suggested.items()})
-        for role in _likely_roles(table, roles, [at for at in columns if not suggested[at]])
+    choices = [_likely_roles(table, roles, at, alone=len(columns) == 1) for at in columns]
+    # Columns with the same choices, such as two settings, take the same role.
+    kinds = list(dict.fromkeys(choices))
+    ways = [
+        {at: chosen[kinds.index(kind)] for at, kind in zip(columns, choices, strict=True)}
+        for chosen in product(*kinds)
     ]
-    if all(suggested.values()):
-        trials = [(str(suggested[columns[0]]), trials[0][1])] if trials else []
-    trials.append(("by", dict.fromkeys(columns, "by")))
-    ways: list[Way] = []
-    for role, trial in trials:
-        if _works(table, roles, by, trial):
-            keywords = _keywords(table, roles, trial)
-            if all(keywords != way.keywords for way in ways):
-                ways.append(Way(role, keywords))
-    return ways
+    return list(islice((way for way in ways if _works(table, roles, by, way)), _MOST_WAYS))
 
 
-def _own_role(table: Table, roles: Roles, at: int) -> str | None:
-    """The role that a column's name suggests, where the frame has room for it."""
-    name = table.names[at]
-    words, role = words_of(name), suggested_role(name)
-    if _STAGES.intersection(words):
-        return "by"
-    if role in ("run", "repeat") or (role is None and _ROUNDS.intersection(words)):
-        return _replicate(roles)
-    if role == "fold" and not table.holds_numbers(at):
-        return None
-    free = role in ("fold", "item", "metric") and role not in roles
-    return role if free or role in ("algorithm", "dataset") else None
+def _likely_roles(table: Table, roles: Roles, at: int, *, alone: bool) -> tuple[str, ...]:
+    """From a column's name, else from its labels."""
+    words, suggested = set(words_of(table.names[at])), suggested_role(table.names[at])
+    labels = table.labels(at).of(slice(None))
+    within = roles.keys() & {"fold", "item"}
+    repeats_first = "fold" in roles or ("item" in roles and suggested != "run")
+    replicates = ("repeat", "run") if repeats_first else ("run", "repeat")
+    replicate = [role for role in replicates if role not in roles][:1]
+    if words & _STAGES:
+        return ("by",)
+    if suggested in ("algorithm", "dataset"):
+        return suggested, "by"
+    if suggested in ("run", "repeat") or words & _ROUNDS:
+        return *replicate, "by"
+    if suggested == "fold" and not table.holds_numbers(at):  # such as a split, "train" or "test"
+        return ("by",)
+    if suggested in ("fold", "item", "metric") and suggested not in roles:
+        return suggested, "by"
+
+    likely = ["algorithm", "by"]
+    if "dataset" not in roles and labels.dtype.kind not in "fb":
+        setting = within and len(labels) <= 4 and not words & {"id", "name"}
+        likely.insert(1 if setting else 0, "dataset")
+    if not within and len(labels) >= _FEWEST_ITEMS and labels.dtype.kind != "f":
+        likely.insert(0, "item")
+    counts = labels.tolist() in ([*range(len(labels))], [*range(1, len(labels) + 1)])
+    if not counts or len(labels) < 3 or words & {"id", "file", "folder"}:
+        return tuple(likely)
+    rounds = replicate if within else ["fold", *replicate]
+    # Joined to a dataset's name, a counter would pass its folds off as independent datasets.
+    others = [role for role in likely if alone or role != "dataset"]
+    if roles.keys().isdisjoint(KEYS) and len(labels) < _FEWEST_ITEMS:
+        return *rounds, *others
+    return others[0], *rounds, *others[1:]
 
 
-def _replicate(roles: Roles) -> str | None:
-    """The role of a column that counts the times that something was run."""
-    order = ("repeat", "run") if "fold" in roles else ("run", "repeat")
-    return next((role for role in order if role not in roles), None)
-
-
-def _likely_roles(table: Table, roles: Roles, columns: list[int]) -> Iterator[str]:
-    """For columns whose names suggest nothing."""
-    if "dataset" not in roles:
-        yield "dataset"
-    yield "algorithm"
-    if len(columns) != 1:
-        return
-    labels, words = table.labels(columns[0]), words_of(table.names[columns[0]])
-    if not roles.keys() & {"fold", "item"} and labels.size >= 20:
-        yield "item"
-    values = labels.of(slice(None)).tolist()
-    counts = labels.size > 2 and values in ([*range(labels.size)], [*range(1, labels.size + 1)])
-    if counts and not {"id", "file", "folder"}.intersection(words):
-        if not roles.keys() & {"fold", "item"}:
-            yield "fold"
-        if replicate := _replicate(roles):
-            yield replicate
-
-
-def _works(table: Table, roles: Roles, by: Collection[int], trial: Mapping[int, str]) -> bool:
-    """Whether every row would have its labels, and the algorithms would still share keys."""
-    given = list(trial.values())
+def _works(table: Table, roles: Roles, by: Collection[int], way: Way) -> bool:
+    """Whether every row would have its labels, and the algorithms several scores on shared keys."""
+    given = list(way.values())
     if any(given.count(role) > 1 for role in given if role not in (*JOINABLE, "by")):
-        return False
-    if not {*roles, *given} & set(KEYS):
         return False
     algorithm, *keys = key_columns(table, roles) + [table.labels(at) for at in by]
     rows = np.flatnonzero(complete([algorithm, *keys], len(table)))
-    added = {at: table.labels(at) for at in trial}
-    alone = [added[at] for at, role in trial.items() if role not in roles]
-    if not complete(alone, len(table))[rows].all():
-        return False
+
+    def added(*wanted: str) -> list[Labels]:
+        return [table.labels(at) for at, role in way.items() if role in wanted]
+
+    def count(columns: list[Labels]) -> int:
+        return numbered([column.take(rows) for column in columns], len(rows))[1]
 
     def fullness(algorithms: list[Labels], keys: list[Labels]) -> float:
-        sides = algorithms, keys, algorithms + keys
-        height, width, cells = (
-            numbered([column.take(rows) for column in side], len(rows))[1] for side in sides
-        )
-        return cells / (height * width)
+        return count(algorithms + keys) / (count(algorithms) * count(keys))
 
-    names = [added[at] for at, role in trial.items() if role == "algorithm"]
-    # Runs without folds are not paired, so their labels need not meet.
-    unpaired = ("algorithm",) if "fold" in roles else ("algorithm", "run")
-    paired = [added[at] for at, role in trial.items() if role not in unpaired]
-    return fullness([algorithm, *names], keys + paired) > fullness([algorithm], keys) / 2
+    if not complete(added(*set(given) - roles.keys()), len(table))[rows].all():
+        return False
+    algorithms = [algorithm, *added("algorithm")]
+    if count(algorithms + added("by", "metric") + [table.labels(at) for at in by]) == len(rows):
+        return False
+    # Seeds without folds are not paired, so their labels need not meet.
+    seeds = [at for at in way if suggested_role(table.names[at]) == "run" and "fold" not in roles]
+    paired = [
+        table.labels(at) for at, role in way.items() if role != "algorithm" and at not in seeds
+    ]
+    return fullness(algorithms, keys + paired) >= _LEAST_FULLNESS * fullness([algorithm], keys)
 
 
-def _keywords(table: Table, roles: Roles, trial: Mapping[int, str]) -> dict[str, Any]:
+def keywords_of(table: Table, roles: Roles, way: Way) -> dict[str, Any]:
     columns: dict[str, list[int]] = {}
-    for at, role in trial.items():
+    for at, role in way.items():
         columns.setdefault(role, list(roles.get(role, ()))).append(at)
     names = {role: [table.names[at] for at in positions] for role, positions in columns.items()}
     return {role: some if len(some) > 1 else some[0] for role, some in names.items()}

@@ -1,0 +1,103 @@
+"""Which name decides the direction, and gains and losses that must not be pooled."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from sigtest import ResultsError
+from tests.frames import allow_gaps, results_of
+
+# "high" has the higher score on every dataset.
+FRAME = results_of({"high": np.arange(1, 9) * 1.1 + 1, "low": np.arange(1.0, 9)})
+MIXED = FRAME.assign(metric=np.where(FRAME["dataset"] % 2, "auc", "logloss"))
+
+
+def verdicts(runs, **options):
+    return runs.all_pairs(**options)["significance"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "metric", "verdict"),
+    [
+        ("score", "logloss", "LOSS"),
+        ("value", "logloss", "LOSS"),
+        ("result", "auc", "WIN"),
+        ("acc", "logloss", "WIN"),
+        ("acc", "QXI", "WIN"),
+        ("rmse", "auc", "LOSS"),
+    ],
+)
+def test_only_a_neutral_name_defers_to_the_metric_even_after_renaming(name, metric, verdict):
+    runs = FRAME.assign(metric=metric).rename(columns={"score": name}).sigtest(score=name)
+    assert verdicts(runs) == verdicts(runs.validate().sigtest) == [verdict]
+
+
+@pytest.mark.parametrize(("name", "columns"), [("QXI", {"metric": "auc"}), ("value", {})])
+def test_an_unknown_name_is_asked_about_even_after_renaming(name, columns):
+    runs = FRAME.assign(**columns).rename(columns={"score": name}).sigtest(score=name)
+    for source in (runs, runs.validate().sigtest):
+        with pytest.raises(ResultsError, match=f"{name}.*higher_better"):
+            source.all_pairs()
+        assert verdicts(source, higher_better=False) == ["LOSS"]
+
+
+def test_a_by_column_of_measures_sets_the_direction():
+    both = pd.concat([FRAME.assign(what="auc"), FRAME.assign(what="rmse")])
+    assert verdicts(both.sigtest, by="what") == ["WIN", "LOSS"]
+    with pytest.raises(ResultsError, match="QXI"):
+        both.replace("auc", "QXI").sigtest.all_pairs(by="what")
+
+
+def test_a_dataset_named_like_a_measure_sets_no_direction():
+    folds = FRAME.rename(columns={"dataset": "fold"})
+    both = pd.concat([folds.assign(dataset="SQL"), folds.assign(dataset="math")])
+    assert verdicts(both.sigtest, by="dataset") == ["WIN", "WIN"]
+
+
+def test_a_measure_with_other_values_in_its_own_column_is_not_the_score():
+    both = pd.concat([FRAME.assign(tuned="auc"), FRAME.assign(tuned="rmse")]).assign(rmse=0.25)
+    assert verdicts(both.sigtest, by="tuned") == ["WIN", "WIN"]
+
+
+@pytest.mark.parametrize("given", [None, True])
+def test_gains_and_losses_are_never_pooled(given):
+    for frame, ignored in (
+        (MIXED, {"metric": None}),
+        (MIXED.rename(columns={"metric": "measure"}), {}),
+    ):
+        with pytest.raises(ResultsError, match=r"'auc'.*'logloss'.*across_metrics") as refusal:
+            frame.sigtest(**ignored, higher_better=given).all_pairs()
+        for remedy in refusal.value.remedies:
+            assert len(frame.sigtest(**remedy).all_pairs())
+
+
+def test_an_ignored_metric_does_no_harm_where_all_point_up_or_the_score_names_itself():
+    negated = MIXED.assign(score=MIXED["score"] - 20 * (MIXED["metric"] == "logloss"))
+    assert verdicts(negated.sigtest(metric=None)) == ["WIN"]
+    assert verdicts(MIXED.rename(columns={"score": "acc"}).sigtest(metric=None)) == ["WIN"]
+
+
+def test_an_ignored_loss_is_asked_about_even_after_renaming():
+    runs = FRAME.assign(metric="rmse").sigtest(metric=None)
+    for source in (runs, runs.validate().sigtest, FRAME.assign(measure="rmse").sigtest):
+        with pytest.raises(ResultsError, match=r"'rmse'.*higher_better"):
+            source.all_pairs()
+        assert verdicts(source, higher_better=False) == ["LOSS"]
+
+
+@allow_gaps
+def test_a_score_that_copies_a_gain_here_and_a_loss_there_is_refused():
+    copies = {name: MIXED["score"].where(MIXED["metric"] == name) for name in ("auc", "logloss")}
+    frame = FRAME.assign(**copies).rename(columns={"score": "result"})
+    with pytest.raises(ResultsError, match=r"copies.*'auc'.*'logloss'") as refusal:
+        frame.sigtest(score="result", higher_better=True)
+    rows = frame.sigtest(**refusal.value.remedies[0]).all_pairs(test="t")
+    assert rows["significance"].tolist() == ["WIN", "LOSS"]
+    assert verdicts(MIXED.assign(**copies).sigtest, test="t") == ["WIN", "LOSS"]
+
+
+def test_a_score_beside_its_own_complement_is_no_mixture():
+    shares = FRAME.assign(score=FRAME["score"] / 10)
+    assert verdicts(shares.assign(acc=shares["score"], error=1 - shares["score"]).sigtest) == [
+        "WIN"
+    ]
