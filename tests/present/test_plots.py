@@ -76,5 +76,6 @@ def test_a_reports_diagram_is_the_same_under_any_style():
         return render(figure, "png", 72), render(figure, "svg")
 
     usual = pictures()
+    assert b"Hodges" not in usual[1]  # the diagram shows no interval
     with style.context(["dark_background", {"font.family": "serif", "savefig.bbox": "tight"}]):
         assert pictures() == usual

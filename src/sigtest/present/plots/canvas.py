@@ -53,7 +53,7 @@ class Canvas:
         self.width = self.given_width or 0.0
         self.caption = caption
         self._target = target
-        self._heading, self._footer = "", ("", MEDIUM)
+        self._footer = "", MEDIUM
         self._key: list[tuple[Line2D, str]] = []
         self._key_columns = 1
 
@@ -67,7 +67,7 @@ class Canvas:
 
     @property
     def free_height(self) -> float:
-        return self._height - self._heading_height() - self._key_height() - self._footer_height()
+        return self._height - self._key_height() - self._footer_height()
 
     def _require(self, height: float) -> None:
         if height > self.free_height + 1e-9 or self.width < 1.2:
@@ -91,14 +91,11 @@ class Canvas:
         """Names that leave room on their line for a few more words."""
         return fitting.fit_names(names, 0.55 * self.width, self.size, self.letters.width)
 
-    def set_heading(self, text: str) -> None:
-        self._heading = self.wrap(text, self.width - 2 * PAD, self.size)
-
-    def set_footer(self, caption: list[str], notices: list[str]) -> None:
-        """Notices say what the picture would mislead without, so they stay with no caption."""
-        room = self._height - self._heading_height() - self._key_height()
+    def set_footer(self, caption: list[str], notices: list[str], *, leave: float = 1.1) -> None:
+        """The caption must ``leave`` so much height. Notices stay: the picture misleads without."""
+        room = self._height - self._key_height()
         sentences = caption if self.caption else []
-        most = min(fitting.CAPTION_SHARE * room, room - 1.1)
+        most = min(fitting.CAPTION_SHARE * room, room - leave)
         self._footer = fitting.footer(sentences, notices, self.width, most, self.letters.width)
 
     def set_key(self, marks: Sequence[Line2D], texts: Sequence[str]) -> None:
@@ -110,7 +107,6 @@ class Canvas:
     def axes(self, margins: Margins, height: float, *, stretch: bool = True) -> Axes:
         """Axes with data of this height, which ``stretch`` to fill the user's."""
         self._require(margins.top + max(height, _LOWEST) + margins.bottom)
-        margins = margins._replace(top=margins.top + self._heading_height())
         below = self._key_height() + self._footer_height()
         whole = margins.top + height + margins.bottom + below
         ax = self._target if isinstance(self._target, Axes) else self._new_axes(whole)
@@ -118,9 +114,6 @@ class Canvas:
         inside = margins._replace(bottom=margins.bottom + below + spare)
         largest = None if stretch else (self.width - margins.left - margins.right, height)
         Within(ax, Margins(*np.subtract(inside, self._beyond)), largest).place(ax)
-        if self._heading:
-            corner = from_corner(ax, PAD - margins.left, margins.top - PAD)
-            self.write(ax, 0, 1, self._heading, self.size, va="top", transform=corner)
         if self._key:
             self._draw_key(ax, from_corner(ax, PAD - margins.left, -margins.bottom))
         text, size = self._footer
@@ -143,9 +136,6 @@ class Canvas:
         figure.set_size_inches(self.width, height)
         figure.set_layout_engine("none")
         return figure.add_axes((0, 0, 1, 1))
-
-    def _heading_height(self) -> float:
-        return text_height(self._heading, self.size) + PAD if self._heading else 0.0
 
     def _footer_height(self) -> float:
         text, size = self._footer

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 
 import pandas as pd
 
@@ -12,7 +13,7 @@ from sigtest.present import prose
 from sigtest.present.leaderboard_wording import interval_phrase
 from sigtest.present.plots.fitting import brief
 from sigtest.present.values import enumerated, number
-from sigtest.present.wording import direction_phrase, sentence
+from sigtest.present.wording import sentence
 
 _TOLD = (Note.TOO_FEW_UNITS, Note.FAILURES_COUNTED, Note.UNCORRECTED, Note.DEPENDENT_ITEMS)
 
@@ -22,9 +23,10 @@ def method_of(rows: pd.DataFrame) -> Method:
     return _methods(rows)[0][0]
 
 
-def stated(rows: pd.DataFrame) -> str:
+def stated(rows: pd.DataFrame, *, intervals: bool = False) -> str:
     """The method, and the exceptions and notes without which a verdict would puzzle or mislead."""
     (usual, _), *others = _methods(rows)
+    usual = replace(usual, median=usual.median and intervals)
     tests, notes = Counter[str](), Counter[object]()
     for method, count in others:
         if method.test != usual.test:
@@ -74,16 +76,16 @@ def few(names: Iterable[object]) -> str:
     return enumerated(brief(names, 24), 3)
 
 
-def measure(part: Part, *, relative: bool = False) -> str:
-    """What the plotted scores are, once prepared."""
-    [name] = brief([part.measure])
-    if relative or part.preparation.normalized == "relative":
-        return f"relative {name}"
-    return f"normalized {name}" if part.preparation.normalized else name
+def measure(part: Part) -> str:
+    return prose.measure_name(_briefly(part))
 
 
-def directed_measure(part: Part, *, relative: bool = False) -> str:
-    return f"{measure(part, relative=relative)} ({direction_phrase(part.higher_better)})"
+def directed_measure(part: Part) -> str:
+    return prose.measure(_briefly(part))
+
+
+def _briefly(part: Part) -> Part:
+    return replace(part, measure=brief([part.measure])[0])
 
 
 def only_the_best(shown: int, total: int) -> list[str]:

@@ -28,13 +28,13 @@ def draw(canvas: Canvas, rows: pd.DataFrame, part: Part) -> Axes:
     canvas.prefer_width(4.6 + min(canvas.widest(brief(rows["x"]), LARGE), 2.8))
 
     baseline = canvas.short([rows["y"].iloc[0], *rows["x"]])[0]
-    measure = captions.directed_measure(part, relative=method.relative)
     kind = "Median" if rows["median"].any() else "Mean"
-    title = f"{kind} difference from {baseline} in {measure}"
+    difference = "relative difference" if method.relative else "difference"
+    title = f"{kind} {difference} from {baseline} in {captions.directed_measure(part)}"
     caption = [
         "▲ significantly better, ▼ significantly worse, ● a tie.",
         f"Lines are {prose.percent(1 - part.level)} intervals, unadjusted; p-values are adjusted.",
-        captions.stated(rows),
+        captions.stated(rows, intervals=True),
     ]
     reserved = TICKS_BELOW + 3 * line_height(canvas.size) + 3 * PAD  # the title may take 3 lines
     named = best_that_fit(

@@ -114,7 +114,9 @@ def grid_of(
         columns=[order[at] for at in across],
         verdicts=square(findings.pairs, "verdict", order).to_numpy()[np.ix_(down, across)],
         mean_title="Mean" if part.shared_scale else "Mean\nrank",
-        uneven=part.shared_scale and part.design is not Design.RUNS and ranking["n"].nunique() > 1,
+        uneven=part.shared_scale
+        and part.design is not Design.RUNS
+        and ranking["n"].iloc[down + across].nunique() > 1,
         row_means=[means[at] for at in down],
         column_means=[] if set(across) <= set(down) else [means[at] for at in across],
     )

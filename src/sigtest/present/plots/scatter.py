@@ -12,7 +12,7 @@ from sigtest.present import prose
 from sigtest.present.palette import GREY, LOOKS
 from sigtest.present.plots import captions
 from sigtest.present.plots.canvas import Canvas, mark
-from sigtest.present.plots.fitting import MEDIUM, PAD
+from sigtest.present.plots.fitting import MEDIUM, PAD, fit_names
 from sigtest.present.plots.intervals import named_rows
 from sigtest.present.plots.placing import Margins
 from sigtest.present.plots.scales import (
@@ -27,31 +27,32 @@ from sigtest.present.plots.scales import (
 from sigtest.present.values import p_phrase
 
 _MOST_VECTOR_POINTS = 2_000
+_LEAST_SQUARE = 2.0  # inches, with its titles; the caption and the key give way to it
 
 
 def draw(canvas: Canvas, points: pd.DataFrame, row: pd.DataFrame, part: Part) -> Axes:
     """``points`` has x, y and the sign of x − y. Where runs are not paired, each has one score."""
     canvas.prefer_width(4.4)
     x, y = canvas.short(row.iloc[0][["x", "y"]])
-    canvas.set_heading(_finding(row, x, y, part.level))
+    finding = _finding(row, x, y, part.level)
     caption = [captions.stated(row)]
     if part.design is Design.RUNS:
         canvas.set_footer(["A point is a run, and a line their mean.", *caption], [])
-        return _side_by_side(canvas, points, [x, y], part)
+        return _side_by_side(canvas, points, [x, y], finding, part)
 
     points = points.assign(outcome=points["sign"] * (1 if part.higher_better else -1))
     counts = [int((points["outcome"] == sign).sum()) for sign in LOOKS]
     outcomes = zip((f"{x} better", "level", f"{y} better"), counts, strict=True)
     texts = [f"{outcome} on {counted(count, prose.unit(part))}" for outcome, count in outcomes]
-    if canvas.free_height > 1.8:
+    if canvas.free_height > _LEAST_SQUARE + 0.5:
         canvas.set_key([mark(sign) for sign in LOOKS], texts)
-    titles = [f"{name}: {captions.measure(part)}" for name in (x, y)]
+    titles = [*(f"{name}: {captions.measure(part)}" for name in (x, y)), finding]
     if part.design is Design.ITEMS and points[["x", "y"]].isin([0, 1]).all(axis=None):
-        canvas.set_footer(caption, [])
+        canvas.set_footer(caption, [], leave=_LEAST_SQUARE)
         return _two_by_two(canvas, points, titles, part.higher_better)
     if points.duplicated(["x", "y"]).any():
         caption = ["A larger point stands for several.", *caption]
-    canvas.set_footer(caption, [])
+    canvas.set_footer(caption, [], leave=_LEAST_SQUARE)
     return _against_each_other(canvas, points, titles, logarithmic=not part.shared_scale)
 
 
@@ -67,25 +68,32 @@ def _finding(row: pd.DataFrame, x: str, y: str, level: float) -> str:
 def _square_axes(
     canvas: Canvas, titles: list[str], ticks: float, most: float
 ) -> tuple[Axes, float]:
-    """Axes with equal sides, and their length. ``ticks`` is the width of the y axis's labels."""
-    side = most
+    """Axes with equal sides, and their length. ``titles`` are those of x, y and the whole."""
+    side, left, right = most, ticks + TICKS, max(ticks / 2 + PAD, 0.1)
     for _ in range(3):  # shorter axes may need more lines for their titles
-        across, up = (canvas.wrap(title, side + 0.2, canvas.size, 2) for title in titles)
-        left = title_height(canvas, up) + ticks + TICKS
-        below, right = title_height(canvas, across) + TICKS_BELOW, max(ticks / 2 + PAD, 0.1)
-        side = min(canvas.width - left - right, canvas.free_height - below - 0.1, side)
+        span = min(canvas.width - left - right, most)
+        across, up = fit_names(titles[:2], side + PAD, canvas.size, canvas.letters.width, 2)
+        heading = canvas.wrap(titles[2], span + 0.1, canvas.size)
+        left, above = title_height(canvas, up) + ticks + TICKS, title_height(canvas, heading) + PAD
+        below = title_height(canvas, across) + TICKS_BELOW
+        side = min(canvas.width - left - right, canvas.free_height - above - below, side)
     spare = (canvas.width - left - right - side) / 2
-    ax = canvas.axes(Margins(left + spare, right + spare, 0.1, below), side, stretch=False)
+    ax = canvas.axes(Margins(left + spare, right + spare, above, below), side, stretch=False)
     title_axis(canvas, ax.xaxis, across)
     title_axis(canvas, ax.yaxis, up)
+    _head(canvas, ax, heading)
     return ax, side
+
+
+def _head(canvas: Canvas, ax: Axes, text: str) -> None:
+    ax.set_title(text, loc="center", pad=5, **canvas.letters(text, canvas.size))
 
 
 def _against_each_other(
     canvas: Canvas, points: pd.DataFrame, titles: list[str], *, logarithmic: bool
 ) -> Axes:
     scale = Scale.around(points[["x", "y"]].to_numpy(), logarithmic=logarithmic)
-    ticks = scale.label_width(canvas, canvas.width)
+    ticks = max(scale.label_width(canvas, side) for side in (0.5, 1.0, canvas.width))
     ax, side = _square_axes(canvas, titles, ticks, 4.0)
     for axis in ("x", "y"):
         scale.apply(canvas, ax, axis, side)
@@ -124,15 +132,21 @@ def _two_by_two(
     return ax
 
 
-def _side_by_side(canvas: Canvas, points: pd.DataFrame, names: list[str], part: Part) -> Axes:
+def _side_by_side(
+    canvas: Canvas, points: pd.DataFrame, names: list[str], finding: str, part: Part
+) -> Axes:
     runs = [np.sort(points[side].dropna().to_numpy()) for side in ("x", "y")]
     scale = Scale.around(np.concatenate(runs))
-    named = named_rows(canvas, names, canvas.free_height / 2)
+    named = named_rows(canvas, names, canvas.free_height / 3)
     left, right = max(named.margin, 0.3), scale.label_width(canvas, canvas.width) / 2 + PAD
     span = canvas.width - left - right
-    title = canvas.wrap(captions.directed_measure(part), span, canvas.size)
-    below = TICKS_BELOW + title_height(canvas, title)
-    ax = canvas.axes(Margins(left, right, PAD, below), min(1.1, canvas.free_height - below - PAD))
+    title, heading = (
+        canvas.wrap(text, span, canvas.size) for text in (captions.directed_measure(part), finding)
+    )
+    above, below = title_height(canvas, heading) + PAD, TICKS_BELOW + title_height(canvas, title)
+    height = min(1.1, canvas.free_height - above - below)
+    ax = canvas.axes(Margins(left, right, above, below), height)
+    _head(canvas, ax, heading)
 
     named.apply(canvas, ax)
     scale.apply(canvas, ax, "x", span)
