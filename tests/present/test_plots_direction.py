@@ -150,3 +150,22 @@ def test_the_profile_counts_the_scores_beyond_each_threshold(metric, best, worst
         assert np.allclose(line.get_xydata().T, [thresholds, shares])
         assert line.get_drawstyle() == ("steps-post" if best == "high" else "steps-pre")
         assert band.get_paths()[0].contains_point((25 if best == "high" else 24, shares[1]))
+
+
+def ladder(k):
+    """Each algorithm is above the one before it on all 20 datasets."""
+    steps = 1 + np.arange(20) / 50
+    return results_of({f"m{place:02}": 50 + place * steps for place in range(k)}).sigtest.plot
+
+
+def test_both_sides_of_the_diagram_pair_each_name_with_its_rank():
+    ax = ladder(6).critical_difference(caption=False)
+    assert "m05 1.00 m04 2.00 m03 3.00 m00 6.00 m01 5.00 m02 4.00" in words(ax)
+
+
+def test_the_marks_of_a_matrix_with_no_room_for_text_read_row_against_column():
+    ax = ladder(12).matrix(width=3.25)
+    better, worse = (marks.get_offsets() for marks in ax.collections[-2:])
+    assert len(better) == len(worse) == 66
+    assert (better[:, 0] > better[:, 1]).all()
+    assert (hue_at(ax, 11, 0), hue_at(ax, 0, 11)) == ("blue", "red")
