@@ -360,7 +360,7 @@ def test_the_overview_marks_the_best_of_each_metric(tmp_path):
     }
     text = " ".join(row[0] or "" for row in sheet.values)
     assert "No algorithm could be the best on all 2 metrics" in text
-    assert "metric: rmse. Choose elm. It is the best" in text
+    assert "metric: rmse. Choose elm. It comes first, and no other is likely" in text
 
 
 def test_libreoffice_prints_every_sheet_in_legible_type(tmp_path):

@@ -8,6 +8,7 @@ import pytest
 
 from sigtest import ResultsError
 from tests.frames import allow_gaps, random_results, results_of
+from tests.present import worked
 from tests.present.samples import sheets_of
 
 nan = np.nan
@@ -216,3 +217,48 @@ def test_across_metrics_the_table_keeps_each_datasets_own_scores_and_direction()
     text = prose(frame, across_metrics=True)
     assert "by normalized score" in text
     assert "0 auc *0.9000 0.7000 2 auc *0.8000 0.6000 1 logloss *0.2000 0.4000" in text
+
+
+@allow_gaps
+def test_a_pair_that_shares_one_dataset_does_not_count_its_folds_as_datasets():
+    frame = runs({"a": 0.9, "b": 0.8, "c": 0.5}, datasets=4, unit="fold")
+    text = prose(frame.query("algorithm != 'c' or dataset == 'd0'"), baseline="a")
+    assert "W/T/L by mean baseline 0/0/4 0/0/1" in text
+
+
+def test_a_focus_that_does_not_lead_has_its_place_and_each_rivals_verdict():
+    text = prose(worked.results(), focus="ash")
+    assert "ash is number 2, with a mean of 72.50" in text
+    assert "ash is significantly better than 1 of its 2 rivals: elm." in text
+    assert "elm 3.00 64.88 ± 10.13 8 LOSS" in text
+    low, high = worked.interval("ash", "oak")
+    assert f"ash oak TIE -3.75 {low:.2f} to {high:.2f} 2/1/5" in text
+
+
+def test_a_leader_by_mean_says_who_ranks_first():
+    text = summary(results_of({"bold": [20, 10, 10, 10], "wary": [11, 11, 11, 11]}))
+    assert "bold leads 2 algorithms" in text
+    assert "Pair by pair, wary ranks first, with a mean rank of 1.25 against 1.75." in text
+
+
+def test_the_test_for_the_best_can_rule_out_a_rival_that_ties():
+    # With only the smallest of 8 lost, p is 2 × 2/256 one-sided, and 3 × 4/256 among all pairs.
+    base = 50 + STEPS[:8]
+    frame = results_of({"top": base + STEPS[:8] - 0.3, "b": base, "c": base + WOBBLE[:8]})
+    text = summary(frame, test="wilcoxon", significance_level=0.04)
+    assert re.search("top ties with . and ., which are nonetheless unlikely to be the best", text)
+
+
+def test_a_relative_difference_is_a_share_of_the_typical_score():
+    scales = np.array([1, 100, 1e4])
+    frame = results_of({"a": scales * [1.1, 1.2, 1.3], "b": scales * [0.9, 0.8, 0.7]})
+    assert "a b TIE +40.0%" in prose(frame, sections=["pairs"])
+
+
+def test_the_overview_picks_one_algorithm_for_all_metrics():
+    one = results_of({"a": [9, 8, 3], "b": [8, 9, 2], "c": [1, 7, 9]})
+    other = results_of({"a": [9, 8, 3], "b": [1, 7, 2], "c": [8, 7.5, 9]})
+    frame = pd.concat([one.assign(metric="accuracy"), other.assign(metric="f1")])
+    page = frame.sigtest.report(sections=["summary"]).to_html()
+    assert "For one choice, take a: it could be the best on each" in page
+    assert "metric: f1 (mean, higher is better)" in page

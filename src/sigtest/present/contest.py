@@ -68,9 +68,7 @@ def _too_little(standing: Standing, pair: Pair, places: list[int]) -> str:
         return "the better of the two failed on whole datasets"
     if part.design is Design.RUNS:
         return f"one side has only {counted(min(own), 'run')}" if min(own) < 3 else ""
-    shared = sum(pair.record)
-    if part.datasets > 1 and pair.method.design not in (Design.DATASETS, Design.SUITE):
-        shared = 1  # the pair was tested within the one dataset that it shares
+    shared = sum(standing.record(pair))
     if Note.TOO_FEW_UNITS in pair.notes:
         return f"this test could not find a difference on so few {unit}s"
     whole = part.datasets if unit == "dataset" else max(own)

@@ -37,7 +37,7 @@ def per_dataset(standing: Standing, *, spread: bool = True, fewer: bool = False)
     alike = part.shared_scale and not own_metrics
     rows = []
     for row, dataset in enumerate(datasets):
-        names = [text_cell("All" if dataset is None else dataset)]
+        names = [text_cell(dataset)]
         names += [text_cell(metrics[row][0])] if own_metrics else []
         digits = decimals_of(standing, mean[row], alike=alike)
         digits = [None if d is None else _shorter(d) if fewer else d for d in digits]
@@ -111,7 +111,11 @@ def _footer(standing: Standing, verdict: Floats, labels: int) -> list[list[Cell]
     base, shown, lines = standing.baseline, standing.shown, {}
     if base is not None:
         lines["W/T/L by mean"] = [
-            text_cell("baseline" if x == base else record(*standing.pairs.between(x, base).record))
+            text_cell(
+                "baseline"
+                if x == base
+                else record(*standing.record(standing.pairs.between(x, base)))
+            )
             for x in shown
         ]
     if np.isfinite(verdict).any():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from sigtest.phrases import counted
@@ -27,6 +28,7 @@ class Choice(NamedTuple):
     standing: Standing
     contest: Contest
     others: list[int]  # the places of those that could be the best as well
+    thin: list[int]  # and of those that were hardly tested against the leader
 
     @property
     def has_leader(self) -> bool:
@@ -51,27 +53,28 @@ def overview(parts: list[tuple[Standing, Contest]]) -> Overview:
 def _choice(standing: Standing, contest: Contest) -> Choice:
     scored = [place for place, row in enumerate(standing.ranking) if row["n"]]
     others = [at for at in scored if at != contest.leader and at not in contest.ruled_out]
-    return Choice(standing, contest, others)
+    unsettled = rivals_of(standing, standing.pairs, contest.leader).unsettled.values()
+    thin = sorted(set(scored).intersection(chain(*unsettled)))
+    return Choice(standing, contest, others, thin)
 
 
 def _recommendation(choice: Choice) -> str:
     standing, leader = choice.standing, choice.contest.leader
     if not choice.has_leader:
         return "There is too little here to recommend any algorithm."
-    name, rivals = standing.names[leader], rivals_of(standing, standing.pairs, leader)
-    thin = {place for places in rivals.unsettled.values() for place in places}
+    name, thin = standing.names[leader], choice.thin
     sentences = [f"Choose {name}."]
     if leader in choice.contest.ruled_out:
         sentences = [f"{name} ranks first, but each algorithm has a rival that beats it."]
-    elif not choice.others:
-        sentences.append("It is the best, and its lead is unlikely to be chance.")
+    elif not choice.others and not thin:
+        sentences.append("It comes first, and no other is likely to be the best.")
     if close := [place for place in choice.others if place not in thin]:
         sentences.append(
             f"It comes first, but its lead over {_few(standing, close)} could be chance, so "
             "cost or simplicity may decide between them."
         )
-    if unknown := [place for place in choice.others if place in thin]:
-        sentences.append(f"There was too little to compare it with {_few(standing, unknown)}.")
+    if thin:
+        sentences.append(f"There was too little to compare it with {listed(standing, thin)}.")
     return " ".join(sentences)
 
 

@@ -51,7 +51,7 @@ def pairs(standing: Standing, *, with_notes: bool) -> Table | None:
         ]
         caption += _about_differences(rows)
         table = so_far(table)
-    columns["W/T/L"] = [text_cell(record(*row.record)) for row in rows]
+    columns["W/T/L"] = [text_cell(record(*standing.record(row))) for row in rows]
     caption.append(f"W/T/L counts the {_units(standing)} on which x is better, level and worse.")
     return so_far(table)
 
@@ -130,7 +130,7 @@ def matrix(standing: Standing, *, details: bool = True) -> Table:
             return verdict_cell(pair.verdict)
         values = (
             _difference(standing, pair, pair.mean, signed=True),
-            Value(record(*pair.record)),
+            Value(record(*standing.record(pair))),
             p_value(pair.p, part.level)._replace(text=p_phrase(pair.p, part.level)),
         )
         return cell(*(values[line] for line in order), verdict=pair.verdict)

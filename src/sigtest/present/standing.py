@@ -10,7 +10,8 @@ import pandas as pd
 
 from sigtest.analysis.records import Findings, Part
 from sigtest.analysis.rows import verdict_signs
-from sigtest.present.comparisons import Columns, Comparisons
+from sigtest.data.design import Design
+from sigtest.present.comparisons import Columns, Comparisons, Pair
 from sigtest.present.values import Value, decimals_for, label, number
 
 Row: TypeAlias = dict[Hashable, Any]
@@ -138,6 +139,13 @@ class Standing:
         if self.digits is not None:
             return self.digits
         return decimals_for(self.columns("ranking")["mean"], self.pairs.columns["diff_mean"])
+
+    def record(self, pair: Pair) -> tuple[int, int, int]:
+        """In the part's units. A pair that shares one of its datasets was tested within that."""
+        if self.part.datasets == 1 or pair.method.design in (Design.DATASETS, Design.SUITE):
+            return pair.record
+        gain = pair.mean if self.part.higher_better else -pair.mean
+        return int(gain > 0), int(gain == 0), int(gain < 0)
 
     def score(self, value: float) -> Value:
         return number(value, self.decimals, may_vanish=self.digits is not None)

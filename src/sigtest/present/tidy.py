@@ -1,6 +1,6 @@
 """Result frames as tables with the same rows and columns, ready for a filter or a pivot table."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -53,10 +53,12 @@ def leaderboard(standings: list[Standing]) -> Table:
     return _tidy("Leaderboard", standings[0].findings.leaderboard, standings, 1)
 
 
-def remarks(standing: Standing) -> list[str]:
+def remarks(standing: Standing, sections: Collection[str]) -> list[str]:
     """What these tables have no caption to say."""
-    sentences = [f"On the Ranking sheet: {caution}" for caution in of_all_pairs(standing)]
-    if _only_baseline(standing):
+    sentences = []
+    if "ranking" in sections:
+        sentences += [f"On the Ranking sheet: {caution}" for caution in of_all_pairs(standing)]
+    if "pairs" in sections and _only_baseline(standing):
         baseline = standing.names[standing.baseline or 0]
         sentences.append(
             f"With so many algorithms, the Pairs sheet has only those with {baseline}."

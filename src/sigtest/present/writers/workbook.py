@@ -25,7 +25,7 @@ def write(document: Document) -> bytes:
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         if document.overview:
             _overview(Sheet(book, "Overview"), document.overview)
-        if shows("summary") or shows("method"):
+        if any(c.summary or c.method or _remarks(c) for c in chapters):
             _summary(Sheet(book, "Summary"), chapters)
         if shows("ranking"):
             _tidy(book, tidy.ranking(standings))
@@ -72,10 +72,14 @@ def _summary(sheet: Sheet, chapters: list[Chapter]) -> None:
                 for paragraph in paragraphs:
                     sheet.paragraph(paragraph)
                 sheet.row += 1
-        for remark in tidy.remarks(chapter.standing):
+        for remark in _remarks(chapter):
             sheet.paragraph(remark, sheets.CAPTION)
     sheet.widen()
     sheet.finish()
+
+
+def _remarks(chapter: Chapter) -> list[str]:
+    return tidy.remarks(chapter.standing, chapter.contents.sections)
 
 
 def _tidy(book: Any, table: Table, names: int = 60) -> None:
