@@ -21,7 +21,7 @@ from sigtest.stats.arrays import Floats, Ints
 
 
 def per_dataset(standing: Standing, *, spread: bool = True, fewer: bool = False) -> Table | None:
-    """``fewer`` takes a decimal off, or two where there are many."""
+    """``fewer`` takes a decimal off."""
     columns, part = standing.columns("datasets"), standing.part
     if not len(columns["dataset"]):
         return None
@@ -40,7 +40,7 @@ def per_dataset(standing: Standing, *, spread: bool = True, fewer: bool = False)
         names = [text_cell(dataset)]
         names += [text_cell(metrics[row][0])] if own_metrics else []
         digits = decimals_of(standing, mean[row], alike=alike)
-        digits = [None if d is None else _shorter(d) if fewer else d for d in digits]
+        digits = [None if d is None else _shorter(d, alike=alike) if fewer else d for d in digits]
         values = (table[row].tolist() for table in (mean, std, verdict, best))
         rows.append(
             names + [_cell(standing, spread, *own) for own in zip(digits, *values, strict=True)]
@@ -89,8 +89,9 @@ def decimals_of(standing: Standing, scores: Floats, *, alike: bool) -> list[int 
     return row_decimals(scores)
 
 
-def _shorter(decimals: int) -> int:
-    return max(decimals - (2 if decimals > 5 else 1), 0)
+def _shorter(decimals: int, *, alike: bool) -> int:
+    """One dataset of tiny scores should not widen the columns of all the others."""
+    return max(decimals - 1 if alike else min(decimals - 1, 4), decimals - 3, 0)
 
 
 def _cell(

@@ -54,8 +54,10 @@ def _chapter(chapter: Chapter, width: int) -> list[str]:
             table = replace(
                 table, rows=table.rows[: _MOST_LINES // 2], caption=[cut, *table.caption]
             )
-        lines = _table(table, width) if len(table.rows) * len(table.header) <= _MOST_CELLS else []
-        if lines and (len(lines) <= _MOST_LINES or section in ("leaderboard", "ranking")):
+        wanted = chapter.contents.chosen or section in ("leaderboard", "ranking")
+        small = len(table.rows) * len(table.header) <= _MOST_CELLS
+        lines = _table(table, width) if wanted or small else []
+        if wanted or 0 < len(lines) <= _MOST_LINES:
             caption = " ".join(table.caption).replace("▲", "W").replace("▼", "L")
             blocks.append(block(table.title, lines, [caption.replace("in bold", "starred")]))
         else:
