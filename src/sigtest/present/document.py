@@ -1,5 +1,6 @@
 """A report's content, which each format writes in its own way. All of it is built on demand."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -91,6 +92,13 @@ class Chapter:
             return f"over {_MOST_DRAWN} algorithms would not be legible"
         return "" if standing.pairs.methods else "no pair was tested"
 
+    @property
+    def has_fonts(self) -> bool:
+        """Whether this machine can draw every character of the names."""
+        from sigtest.present.plots.lettering import Lettering
+
+        return Lettering(fixed=True).covers(self.standing.names)
+
     def picture(self, kind: str, dpi: int = 72) -> bytes:
         from matplotlib.figure import Figure
 
@@ -99,7 +107,11 @@ class Chapter:
 
         figure = Figure()
         draw(self.standing.findings, self.standing.number, figure, width=None, caption=True)
-        return render(figure, kind, dpi)
+        if self.has_fonts:  # so the warning filters, which all threads share, stay untouched
+            return render(figure, kind, dpi)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+            return render(figure, kind, dpi)
 
 
 @dataclass(frozen=True)

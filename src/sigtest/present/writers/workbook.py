@@ -166,8 +166,6 @@ def _one_value_a_cell(table: Table) -> list[tuple[list[str], list[list[Cell]]]]:
 
 
 def _diagrams(sheet: Sheet, chapters: list[Chapter]) -> None:
-    from sigtest.present.plots.lettering import Lettering
-
     sheet.page.hide_gridlines(2)
     breaks = [0]
     for chapter in chapters:
@@ -176,7 +174,7 @@ def _diagrams(sheet: Sheet, chapters: list[Chapter]) -> None:
         for sentence in chapter.diagram_caption:
             sheet.paragraph(sentence, sheets.CAPTION)
         if chapter.has_diagram:
-            if not Lettering(fixed=True).covers(chapter.standing.names):
+            if not chapter.has_fonts:
                 missing = "Boxes stand for characters that no installed font has."
                 sheet.paragraph(missing, sheets.CAPTION)
             png = chapter.picture("png", _DPI)
