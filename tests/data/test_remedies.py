@@ -45,6 +45,7 @@ DATASETS = random_results(2, 8, 1).drop(columns="fold")
         ),
         (crossed(DATASETS, **{"params.seed": [7, 11]}), {"run": "params.seed"}),
         (crossed(FOLDS, trial=[7, 11]), {"repeat": "trial"}),
+        (crossed(DATASETS, iteration=[1, 2, 3]), {"fold": "iteration"}),
         (crossed(FOLDS, epoch=[1, 2, 3]), {"by": "epoch"}),
         (crossed(FOLDS, id=[0, 1, 2]), {"dataset": "id"}),
         (
@@ -121,6 +122,26 @@ def test_the_columns_that_could_fill_a_role_are_listed_however_late_they_come():
         "dataset": "params.data",
         "score": "metrics.m0",
     }
+
+
+def test_a_folder_is_the_likeliest_algorithm_and_a_hash_is_none():
+    logs = (
+        random_results(2, 1, 30)
+        .drop(columns="dataset")
+        .set_axis(["folder", "doc_id", "acc"], axis=1)
+    )
+    logs.insert(0, "doc_hash", logs["doc_id"].map(hex))
+    logs.insert(0, "target", (logs["doc_id"] % 3).map(hex))
+    error = refused(logs)
+    assert error.remedies[0] == {"algorithm": "folder"}
+    assert "doc_hash" not in str(error.remedies)
+
+
+def test_a_table_that_looks_wide_is_told_so_first():
+    wide = random_results(3, 6, 2).pivot(index=["dataset", "fold"], columns="algorithm")["score"]
+    assert refused(wide.reset_index().assign(file=[*"ab"] * 6)).remedies[0] == {"wide": True}
+    numbered = wide.set_axis(["Fold 1", "Fold 2", "Fold 3"], axis=1).reset_index()
+    assert refused(numbered.assign(file=[*"ab"] * 6)).remedies == [{"wide": True}]
 
 
 def test_one_score_for_each_algorithm_is_told_what_is_needed():

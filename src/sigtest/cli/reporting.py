@@ -12,7 +12,7 @@ from sigtest.accessor import SigtestAccessor
 from sigtest.cli.command import Command
 from sigtest.data.collisions import RepeatedKeysError
 from sigtest.data.measures import direction_of
-from sigtest.data.remedies import MissingColumnsError
+from sigtest.data.missing_columns import MissingColumnsError
 from sigtest.data.results import check_results
 from sigtest.errors import Keyword, MissingResultsWarning, ResultsError
 from sigtest.io.anchors import read_anchors

@@ -41,10 +41,8 @@ class Labels(NamedTuple):
 
 def encode(column: "pd.Series[Any]") -> Labels:
     """Labels go in category order, else sorted. Text that is only spaces counts as empty."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind == "i" and len(column):
-        numbers = column.to_numpy()
-        if numbers.min() >= 0 and (top := int(numbers.max())) < 2 * len(numbers):
-            return _counted(numbers, top + 1)
+    if counter := as_counter(column):
+        return _without_unused(counter)
     codes, distinct = _factorized(column)
     order, lookalikes = _order(distinct), []
     same: Ints = np.arange(len(distinct))
@@ -63,13 +61,24 @@ def encode(column: "pd.Series[Any]") -> Labels:
     return Labels(np.append(places[same], np.int32(-1)).take(codes), distinct, order, lookalikes)
 
 
-def _counted(numbers: Ints, space: int) -> Labels:
-    """Small whole numbers, such as folds, need neither hashing nor sorting."""
-    seen = np.zeros(space, dtype=bool)
-    seen[numbers] = True
-    distinct = np.flatnonzero(seen).astype(numbers.dtype)
-    codes = (np.cumsum(seen, dtype=np.int32) - 1).take(numbers)
-    return Labels(codes, distinct, np.arange(len(distinct)), [])
+def as_counter(column: "pd.Series[Any]") -> Labels | None:
+    """Small whole numbers, such as folds, are their own codes. Some may not occur."""
+    if not isinstance(column.dtype, np.dtype) or column.dtype.kind != "i" or not len(column):
+        return None
+    numbers = column.to_numpy()
+    if numbers.min() < 0 or (top := int(numbers.max())) >= 2 * len(numbers):
+        return None
+    every = np.arange(top + 1)
+    codes = numbers if numbers.itemsize >= 4 else numbers.astype(np.int32)
+    return Labels(codes, every.astype(numbers.dtype), every, [])
+
+
+def _without_unused(counter: Labels) -> Labels:
+    seen = np.zeros(counter.size, dtype=bool)
+    seen[counter.codes] = True
+    # The codes are a copy either way, since the column is the user's.
+    codes = counter.codes.copy() if seen.all() else (np.cumsum(seen) - 1).take(counter.codes)
+    return Labels(codes, counter.distinct[seen], np.arange(seen.sum()), [])
 
 
 def _factorized(column: "pd.Series[Any]") -> tuple[Ints, Any]:

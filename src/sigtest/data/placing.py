@@ -10,7 +10,7 @@ from sigtest.data import collisions
 from sigtest.data.columns import KEYS, find_column, listed, no_such_column, plain
 from sigtest.data.labels import Labels, count_repeats
 from sigtest.data.long import Long
-from sigtest.data.remedies import repeated_keys
+from sigtest.data.repeated_keys import repeated_keys
 from sigtest.data.rows import Rows
 from sigtest.data.schema import refuse_empty_labels
 from sigtest.errors import Keyword, ResultsError

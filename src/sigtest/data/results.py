@@ -11,8 +11,8 @@ import pandas as pd
 from sigtest.data import schema
 from sigtest.data.columns import KEYS, find_column, no_such_column
 from sigtest.data.long import Long, lengthened, standardised
+from sigtest.data.missing_columns import missing_columns
 from sigtest.data.placing import Split, place, splits_of
-from sigtest.data.remedies import missing_columns
 from sigtest.data.roles import find_roles
 from sigtest.data.rows import Rows
 from sigtest.data.score_names import deciding_names, refuse_pooled_directions

@@ -12,7 +12,7 @@ from pandera.errors import SchemaErrors
 
 from sigtest.data.collisions import mistyped, straddling
 from sigtest.data.columns import KEYS, LABELS, SIZES
-from sigtest.data.labels import Labels, complete, count_repeats, encode
+from sigtest.data.labels import Labels, as_counter, complete, count_repeats, encode
 from sigtest.data.long import Long
 from sigtest.errors import ResultsError
 from sigtest.phrases import counted, listing, shown
@@ -37,7 +37,7 @@ def _keyed(frame: pd.DataFrame) -> bool:
     if not len(frame) or not names >= {"algorithm", "score"} or names.isdisjoint(KEYS):
         return False
     roles = [role for role in LABELS if role in names and (role != "cluster" or "item" in names)]
-    labels = {role: encode(frame[role]) for role in roles}
+    labels = {role: _coded(frame[role]) for role in roles}
     keys = {role: column for role, column in labels.items() if role != "cluster"}
     scored = pd.notna(frame["score"].to_numpy())
     return not (
@@ -46,6 +46,10 @@ def _keyed(frame: pd.DataFrame) -> bool:
         or mistyped(labels, scored)
         or ("cluster" in labels and len(straddling(labels, [])))
     )
+
+
+def _coded(column: "pd.Series[Any]") -> Labels:
+    return as_counter(column) or encode(column)
 
 
 def _numbers(check: Any, name: str, *, required: bool) -> pa.Column:

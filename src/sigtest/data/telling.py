@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from sigtest.data.columns import JOINABLE, KEYS, Roles, role_of, unused_columns, words_of
-from sigtest.data.labels import Labels, complete, count_repeats, merged, numbered
+from sigtest.data.labels import Labels, complete, merged, numbered
 from sigtest.data.measures import is_neutral
 from sigtest.data.roles import key_columns
 from sigtest.data.table import Table
@@ -20,8 +20,9 @@ _FEWEST_ITEMS = 50
 _TIMES = {"time", "timestamp", "date", "datetime", "utc", "created", "started", "updated"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
 _SAVED_INDEX = re.compile(r"unnamed \d+|index|level \d|column \d+|")
-_STAGES = {"epoch", "epochs", "step", "steps", "checkpoint"}  # of one run, so never its repeats
-_ROUNDS = {"trial", "iteration", "iter", "replicate", "replication", "resample", "sample"}
+STAGES = {"epoch", "epochs", "step", "steps", "checkpoint", "filter"}  # of one run: no repeats
+_ROUNDS = {"trial", "replicate", "replication", "sample"}
+_SPLITS = {"iteration", "iter", "resample"}  # which may share training data, as runs do not
 
 
 Way: TypeAlias = dict[int, str]
@@ -35,7 +36,7 @@ def could_label(table: Table, at: int) -> bool:
         return False
     words, labels = words_of(name), table.labels(at)
     first = labels.of(slice(1))[0]
-    if _TIMES.intersection(words) or _DATE.match(str(first)):
+    if _TIMES.intersection(words) or "hash" in words or _DATE.match(str(first)):
         return False
     if _SAVED_INDEX.fullmatch(" ".join(words)) and table.holds_numbers(at):
         return False
@@ -102,10 +103,12 @@ def _likely_roles(table: Table, roles: Roles, at: int, *, alone: bool) -> tuple[
     repeats_first = "fold" in roles or ("item" in roles and suggested != "run")
     replicates = ("repeat", "run") if repeats_first else ("run", "repeat")
     replicate = [role for role in replicates if role not in roles][:1]
-    if words & _STAGES:
+    if words & STAGES:
         return ("by",)
     if suggested in ("algorithm", "dataset"):
         return suggested, "by"
+    if words & _SPLITS:
+        return *(replicate if within else ["fold", "repeat"]), "by"
     if suggested in ("run", "repeat") or words & _ROUNDS:
         return *replicate, "by"
     if suggested == "fold" and not table.holds_numbers(at):  # such as a split, "train" or "test"
@@ -115,7 +118,7 @@ def _likely_roles(table: Table, roles: Roles, at: int, *, alone: bool) -> tuple[
 
     likely = ["algorithm", "by"]
     if "dataset" not in roles and labels.dtype.kind not in "fb":
-        setting = within and len(labels) <= 4 and not words & {"id", "name"}
+        setting = roles.keys() & set(KEYS) and len(labels) <= 4 and not words & {"id", "name"}
         likely.insert(1 if setting else 0, "dataset")
     if not within and len(labels) >= _FEWEST_ITEMS and labels.dtype.kind != "f":
         likely.insert(0, "item")
@@ -166,7 +169,3 @@ def keywords_of(table: Table, roles: Roles, way: Way) -> dict[str, Any]:
         columns.setdefault(role, list(roles.get(role, ()))).append(at)
     names = {role: [table.names[at] for at in positions] for role, positions in columns.items()}
     return {role: some if len(some) > 1 else some[0] for role, some in names.items()}
-
-
-def keys_repeat(table: Table, roles: Roles) -> bool:
-    return count_repeats(key_columns(table, roles), len(table)) > 0

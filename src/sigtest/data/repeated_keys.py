@@ -1,4 +1,4 @@
-"""Refusals of missing columns and repeated keys, with keywords that were tried on the data."""
+"""The refusal of repeated keys, with keywords that were tried on the data."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
@@ -6,27 +6,23 @@ from typing import Any
 import numpy as np
 
 from sigtest.data.collisions import RepeatedKeysError, UnsplitError, repeated
-from sigtest.data.columns import KEYS, Roles, listed, plain, role_of, unused_columns
+from sigtest.data.columns import KEYS, listed, plain
 from sigtest.data.labels import Labels, count_repeats, merged
 from sigtest.data.long import Long
-from sigtest.data.roles import find_roles
 from sigtest.data.table import Table
 from sigtest.data.telling import (
     Way,
     could_label,
-    keys_repeat,
     keywords_of,
-    suggested_role,
     telling_columns,
     ways_to_use,
 )
 from sigtest.errors import Keyword, ResultsError
-from sigtest.phrases import counted, listing, shown
+from sigtest.phrases import counted, shown
 from sigtest.stats.arrays import Bools
 
 Pieces = list[str | Keyword]
 
-_MOST_REMEDIES = 4
 _MOST_STATES = 10  # in a column that says how each run ended
 _FINISHED = {"finished", "completed", "complete", "success", "succeeded", "done", "ok"}
 _MEANINGS = {
@@ -39,10 +35,6 @@ _MEANINGS = {
     "metric": "names metrics",
     "by": "names parts to analyse apart",
 }
-
-
-class MissingColumnsError(ResultsError):
-    """A required role has no column."""
 
 
 def repeated_keys(long: Long, by: Mapping[int, Hashable], asked: list[Hashable]) -> ResultsError:
@@ -71,7 +63,7 @@ def repeated_keys(long: Long, by: Mapping[int, Hashable], asked: list[Hashable])
             names = " and ".join(shown(table.names[at]) for at in telling)
             pieces: Pieces = [f"{_sharing(long, by, keys)} They differ in {names}."]
             for way, remedy in zip(ways, remedies, strict=True):
-                pieces += [f" If {_meaning(table, way)}, use ", *_spelled(remedy), "."]
+                pieces += [f" If {_meaning(table, way)}, use ", *spelled(remedy), "."]
             return error(*pieces, remedies=remedies)
     hardest = apart(at for at in long.unused if could_label(table, at))
     return error(
@@ -131,88 +123,8 @@ def _meaning(table: Table, way: Way) -> str:
     return " and ".join(f"{shown(table.names[at])} {_MEANINGS[role]}" for at, role in way.items())
 
 
-def _spelled(keywords: Mapping[str, Any]) -> Pieces:
+def spelled(keywords: Mapping[str, Any]) -> Pieces:
     pieces: Pieces = []
     for name, value in keywords.items():
         pieces += [", ", Keyword(name, value)]
     return pieces[1:]
-
-
-def missing_columns(table: Table, named: Mapping[str, Any], roles: Roles) -> ResultsError:
-    lacking = [role for role in ("algorithm", "score") if role not in roles]
-    if not lacking and not keys_repeat(table, roles):
-        return MissingColumnsError(
-            "Each algorithm has one score, which cannot be tested: the results have no 'dataset' "
-            "or 'fold' column, nor 'run' or 'item'. A test needs each algorithm's score on every "
-            "item of the test set, every fold, several runs or several datasets."
-        )
-    problem = " or ".join(map(repr, lacking)) or "'dataset' or 'fold' column, nor a 'run' or 'item'"
-    pieces: Pieces = [
-        f"The results have no {problem} column. Their columns are "
-        f"{listing(table.names, 12) or 'none'}."
-    ]
-    candidates = {role: _candidates(table, roles, role) for role in lacking or ["dataset"]}
-    for role, columns in candidates.items():
-        could = (
-            f": it could be {listing((table.names[at] for at in columns), 8)}" if columns else ""
-        )
-        pieces += [f" Name the {role} with ", Keyword(role), f"{could}."]
-
-    remedies = _completions(table, named, roles, candidates)[:_MOST_REMEDIES]
-    for number, remedy in enumerate(remedies):
-        pieces += ["; or " if number else " These would fit: ", *_spelled(remedy)]
-    if remedies:
-        pieces.append(".")
-    # Algorithms and datasets head the columns of a wide table, and measures do not.
-    if sum(suggested_role(table.names[at]) is None for at in candidates.get("score", [])) > 1:
-        python = "" if table.from_file else "sigtest.from_wide(frame)"
-        pieces += [" If each algorithm or dataset has its own column, use "]
-        pieces += [Keyword("wide", True, python), "."]
-        remedies.insert(len(remedies) if "algorithm" in roles else 0, {"wide": True})
-    if not table.from_file and any(name is not None for name in table.frame.index.names):
-        pieces.append(" If labels are in the index, call reset_index().")
-    return MissingColumnsError(*pieces, remedies=remedies)
-
-
-def _candidates(table: Table, roles: Roles, role: str) -> list[int]:
-    """The unused columns that could fill a role, the likeliest first."""
-    unused = unused_columns(table.names, roles)
-    suggested = {at: suggested_role(table.names[at]) for at in unused}
-    if role == "score":
-        columns = [at for at in unused if suggested[at] in (None, role) and table.holds_numbers(at)]
-        return sorted(columns, key=lambda at: (suggested[at] is None, could_label(table, at)))
-    columns = [at for at in unused if could_label(table, at)]
-    if role == "algorithm":
-        columns = [
-            at
-            for at in columns
-            if role_of(table.names[at]) in (None, role) and table.column(at).dtype.kind != "f"
-        ]
-    return sorted(
-        columns,
-        key=lambda at: (suggested[at] != role, suggested[at] is not None, table.holds_numbers(at)),
-    )
-
-
-def _completions(
-    table: Table, named: Mapping[str, Any], roles: Roles, candidates: Mapping[str, list[int]]
-) -> list[dict[str, Any]]:
-    """Sets of keywords under which every role is filled and no key repeats."""
-    algorithms = [{"algorithm": table.names[at]} for at in candidates.get("algorithm", [])[:3]]
-    scores = [{"score": table.names[at]} for at in candidates.get("score", [])[:2]]
-    completions = []
-    for algorithm in [{}] if "algorithm" in roles else algorithms:
-        for score in [{}] if "score" in roles else scores:
-            chosen = algorithm | score
-            if len(set(chosen.values())) < len(chosen):
-                continue
-            trial = find_roles(table, {**named, **chosen})
-            if keys_repeat(table, trial):
-                completions += [
-                    chosen | keywords_of(table, trial, way)
-                    for columns in telling_columns(table, trial, ())[:2]
-                    for way in ways_to_use(table, trial, (), columns)
-                ]
-            elif trial.keys() & set(KEYS):
-                completions.append(chosen)
-    return completions
