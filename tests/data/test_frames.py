@@ -203,8 +203,8 @@ def test_the_public_schema_passes_sound_frames_unchanged(frame):
 def test_the_public_schema_refuses_what_the_accessor_refuses(frame, spoil):
     with pytest.raises(ResultsError):
         spoil(frame).sigtest.validate()
-    with pytest.raises(pandera.errors.SchemaErrors):
-        sigtest.RESULTS_SCHEMA.validate(spoil(frame), lazy=True)
+    with pytest.raises((pandera.errors.SchemaError, pandera.errors.SchemaErrors)):
+        sigtest.RESULTS_SCHEMA.validate(spoil(frame))
 
 
 def test_the_schema_runs_on_every_bare_call_and_once_for_a_configured_object(frame):

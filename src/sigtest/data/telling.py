@@ -43,8 +43,10 @@ def could_label(table: Table, at: int) -> bool:
     measured = is_neutral(name) or suggested_role(name) == "score"
     if measured and table.holds_numbers(at):
         return False
-    if kind == "f" and 3 * labels.size > len(table) and (labels.distinct % 1).any():
-        return False
+    if kind == "f" and 3 * labels.size > len(table):
+        values = np.asarray(labels.distinct, dtype=np.float64)
+        if (values != values.round()).any():
+            return False
     return labels.size < 0.9 * len(table) or suggested_role(name) in ("algorithm", "run")
 
 
@@ -153,7 +155,8 @@ def _works(table: Table, roles: Roles, by: Collection[int], way: Way) -> bool:
     if not complete(added(*set(given) - roles.keys()), len(table))[rows].all():
         return False
     algorithms = [algorithm, *added("algorithm")]
-    if count(algorithms + added("by", "metric") + [table.labels(at) for at in by]) == len(rows):
+    parts = added("by", "metric") + [table.labels(at) for at in by]
+    if count(algorithms) < 2 or count(algorithms + parts) == len(rows):
         return False
     # Seeds without folds are not paired, so their labels need not meet.
     seeds = [at for at in way if suggested_role(table.names[at]) == "run" and "fold" not in roles]
