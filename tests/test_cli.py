@@ -224,6 +224,11 @@ def test_advice_keeps_the_flags_and_quotes_what_a_shell_would_split(command):
     assert advised == "'my runs.csv' --wide --lower-better --where 'fold!=Mean' --output a.md"
 
 
+def test_advice_drops_a_direction_that_would_reverse_a_new_score(command):
+    advised = last_command(command, f"{FILES}/mixed_result.csv --score result --higher-better")
+    assert advised.endswith("csv --score auc --score logloss")
+
+
 def test_a_guess_that_could_reverse_the_verdict_is_never_the_only_advice(command):
     FRAME.rename(columns={"score": "zork"}).to_csv("a.csv")
     FRAME.sigtest.pivot().to_csv("table_rmse.csv")

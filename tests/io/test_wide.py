@@ -122,7 +122,8 @@ def test_an_axis_is_read_from_its_name_or_labels(read, name, labels, roles):
 def test_rows_without_labels_are_what_the_caller_says(read, rows):
     table = pd.DataFrame({"rf": [0.1, 0.2, 0.5], "svm": [0.3, 0.4, 0.6]})
     texts = [table.to_csv(), table.to_csv(index=False), table.rename_axis("k").to_csv()]
-    texts.append(table.set_axis(pd.Index([3, 31, 50], name="openml")).to_csv())
+    with pytest.raises(ResultsError, match=f'whole numbers.*{rows}="openml"'):
+        read(table.set_axis(pd.Index([3, 31, 50], name="openml")).to_csv(), rows=rows)
     for frame in [from_wide(table, rows=rows), *(read(text, rows=rows) for text in texts)]:
         assert frame.columns.tolist() == ["algorithm", rows, "score"]
         assert frame.groupby(rows)["score"].sum().tolist() == pytest.approx([0.4, 0.6, 1.1])

@@ -22,6 +22,9 @@ class Command(NamedTuple):
 
     def mended(self, remedy: Mapping[str, object]) -> "Command":
         keywords = dict(self.keywords)
+        # One direction was stated for the old scores, and may reverse some of the new.
+        if ("score" in remedy and "score" in keywords) or "across_metrics" in remedy:
+            keywords.pop("higher_better", None)
         for name, value in remedy.items():
             old = keywords.get(name)
             if name in _ADDED_TO and old:

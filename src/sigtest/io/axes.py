@@ -26,8 +26,6 @@ _COUNTED = re.compile(
 )
 _COUNTER = re.compile(rf"|#|no\.?|nr\.?|id|idx|index|row|({_STEPS}){_NUMBER_OF}|.+[ _](idx|index)")
 
-NUMBER = re.compile(r"['+−-]*[.,]?\d[\d.,]*\s*([eE][+-]?\d+)?%?\s*([±(+$\\].*)?|true|false", re.I)
-
 
 class Counted(NamedTuple):
     """Labels such as "Fold 3" or "rf_seed1"."""

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sigtest.errors import ResultsError
-from sigtest.io.numbers import read_numbers
+from sigtest.io.numbers import FAILED, NUMBER, read_numbers
 from sigtest.io.sheet import Column, Sheet, arrow, as_text, is_text, matches, refusal
 from sigtest.io.totals import total_rows, totals
 
@@ -22,7 +22,7 @@ _NUMBERED = ("fold", "repeat", "run", "item")
 def read_labels(column: Column, role: str) -> Column:
     """Labels as typed, in one Unicode form. Folds and the like sort as numbers."""
     try:
-        distinct = column.dropna().unique().tolist()
+        distinct = pd.Series(column.unique()).dropna().tolist()
     except TypeError:
         row = [isinstance(cell, Hashable) for cell in column].index(False)
         raise refusal(column, row, "is not a label. Write it as text.") from None
@@ -69,8 +69,9 @@ def read_other(column: Column, decimal: str | None, *, semicolons: bool) -> Colu
     respelled = r"^(0\d+|\d{16,})$"
     if len(unpadded) < len(distinct) or 2 * len(distinct) <= len(sample):
         respelled += r"|\.\d*[1-9]0+$|%$|\("
-    worded = any(re.search(r"[^\W\d_]{4}", cell) for cell in distinct)
-    if not worded and not matches(cells, respelled).any():
+    numeric = all(NUMBER.fullmatch(cell) or cell.lower() in FAILED for cell in distinct)
+    numeric = numeric and not any(cell.lower() in ("true", "false", "none") for cell in distinct)
+    if numeric and not matches(cells, respelled).any():
         with suppress(pa.ArrowInvalid):
             pc.cast(cells[:100], pa.int64())  # Arrow is slow to fail on a whole column
             return _like(column, np.array(pc.cast(cells, pa.int64())))

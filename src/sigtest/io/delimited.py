@@ -23,6 +23,7 @@ from sigtest.io.request import Request
 from sigtest.io.sheet import Sheet, matches, text_sheet
 from sigtest.stats.arrays import Ints
 
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # after any that a byte-order mark names
 _SEPARATORS = "\t;|,"  # commas last: they may be decimal marks
 _ATTRIBUTE = re.compile(r"""^\s*@attribute\s+(['"]?)(.+?)\1\s""", re.I | re.M)
 
@@ -47,13 +48,14 @@ _WEKA = _Dialect(",", "'", "\\")
 
 
 def as_utf8(data: bytes) -> bytes:
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
-    if text is None or "\0" in text:
+    if not data.isascii():
+        data = (UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "").encode()
+    if b"\0" in data:
         raise ResultsError(
             "This is not a text file in UTF-8, UTF-16 or cp1252. If it is a workbook, Parquet or "
             "compressed, give it the matching suffix."
         )
-    return text.encode()
+    return data
 
 
 @contextmanager
@@ -155,7 +157,7 @@ def _table(
             f"If a name or number holds {dialect.separator!r}, put it in quotes; else give the "
             "extra column a name."
         )
-    if b' "' in body:
+    if b'"' in body and b' "' in body:
         # To Arrow, a quote that follows a space is text.
         columns = [pc.replace_substring_regex(c, r'^\s+"(.*)"\s*$', r"\1") for c in columns]
     return text_sheet(header, above, columns, first_line + lines, "line")
@@ -195,7 +197,9 @@ def _parse(body: bytes, width: int, dialect: _Dialect) -> tuple[list[Any], list[
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
+        ),
     )
     if not uneven:
         return table.columns, []
@@ -207,7 +211,7 @@ def _parse(body: bytes, width: int, dialect: _Dialect) -> tuple[list[Any], list[
         if _spills(row, width, dialect.separator):
             spilled.append(number)
         cells += (row + [""] * width)[:width]
-    padded = pa.table({name: cells[at::width] for at, name in enumerate(names)})
+    padded = pa.table([cells[at::width] for at in range(width)], schema=table.schema)
     even = np.delete(np.arange(len(table) + len(uneven)), list(uneven))
     order = np.argsort(np.concatenate([even, list(uneven)]))
     return pa.concat_tables([table, padded]).take(order).columns, spilled

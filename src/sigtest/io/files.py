@@ -80,11 +80,9 @@ def about(name: str) -> Iterator[None]:
 
 
 def _content(stream: IO[bytes]) -> bytes:
-    data = io.BytesIO()
-    while block := stream.read(2**22):
-        data.write(block)
-        check_size(data.tell(), MOST_BYTES, "bytes")
-    return data.getvalue()
+    data = stream.read(MOST_BYTES + 1)
+    check_size(len(data), MOST_BYTES, "bytes")
+    return data
 
 
 def _sheet(file: Path, data: bytes, request: Request) -> Sheet:

@@ -1,17 +1,15 @@
 """Which of the first rows of a file is its header."""
 
-import re
 from collections.abc import Hashable, Sequence
 
 from sigtest.data.columns import plain, role_of
+from sigtest.io.numbers import NUMBER
 from sigtest.io.request import Request
 from sigtest.io.searches import SPLIT_SCORE
 
 HEADER_WITHIN = 200  # rows
 
 Rows = Sequence[Sequence[str]]
-
-_NUMBER = re.compile(r"\s*[+-]?[\d.,]+([eE][+-]?\d+)?\s*")
 
 
 def is_weka(names: Sequence[Hashable]) -> bool:
@@ -28,7 +26,7 @@ def long_header(rows: Rows, request: Request) -> int | None:
         return None
     named = {plain(name): role for role in request.named for name in request.names(role)}
     for number, row in enumerate(rows):
-        if not any(map(_NUMBER.fullmatch, row)):
+        if not any(NUMBER.fullmatch(cell.strip()) for cell in row):
             roles = {named.get(plain(cell)) or role_of(cell) for cell in row if len(cell) < 100}
             if (len(roles - {None}) > 2 and "score" in roles) or is_weka(row) or is_search(row):
                 return number

@@ -109,8 +109,7 @@ def _check_each_has_the_labels(
                 if find_column(sheet.names, name) is None:
                     raise ResultsError(
                         f"{_file_of(sheet)} has no column {shown(name)}, "
-                        "but another file has. Add it, or leave it out of all with ",
-                        *(Keyword("ignore", name), "."),
+                        "but another file has. Add it, or leave that file out.",
                     )
 
 

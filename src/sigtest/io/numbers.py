@@ -1,5 +1,6 @@
 """Scores from text: failed runs, decimal marks and percentages. Nothing is guessed in silence."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,9 @@ from sigtest.stats.arrays import Bools, Floats
 
 FAILED = ["na", "nan", "n/a", "#n/a", "<na>", "none", "null", "?", "-", "--", "–", "—"]
 """In any case, as is an empty cell."""
+
+NUMBER = re.compile(r"['+−-]*[.,]?\d[\d.,\s]*([eE][+-]?\d+)?%?\s*([±(+$\\].*)?|true|false", re.I)
+"""Text that is meant as a number, whether or not it can be read."""
 
 _MARK = {".": r"\.", ",": ","}
 _OTHER = {".": ",", ",": "."}

@@ -69,8 +69,12 @@ def _heading(name: str) -> str:
 
 
 def _trimmed(cells: Any) -> Any:
-    cells = pc.utf8_trim_whitespace(cells.cast(pa.large_string()))
-    empty = pc.equal(cells, "")
+    """Trimming copies a column, so it is skipped where every byte is visible ASCII."""
+    buffers = [chunk.buffers()[2] or b"" for chunk in getattr(cells, "chunks", [cells])]
+    if any(np.frombuffer(buffer, np.int8).min(initial=127) <= ord(" ") for buffer in buffers):
+        cells = pc.utf8_trim_whitespace(cells)
+    cells = cells.cast(pa.large_string())
+    empty = pc.equal(pc.binary_length(cells), 0)
     return pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells
 
 
@@ -101,6 +105,12 @@ def as_text(column: Column) -> Column:
 def arrow(column: Column) -> Any:
     """A column as chunks of Arrow text."""
     return pa.table([as_text(column).array], ["text"])[0]
+
+
+def first_cells(column: Column, skip: int = 0) -> list[str]:
+    """The text of those among the first 200 that are not empty: enough to tell a column's kind."""
+    cells = column.array[skip:200].to_numpy(dtype=object, na_value=None)
+    return [str(cell).strip() for cell in cells if cell is not None]
 
 
 def matches(cells: Any, pattern: str) -> Bools:

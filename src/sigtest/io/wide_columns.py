@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 from sigtest.data.columns import plain
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io import axes
+from sigtest.io.numbers import NUMBER
 from sigtest.io.request import Request
 from sigtest.io.sheet import Sheet, column_names
 from sigtest.io.totals import IS_TOTAL, totals
 from sigtest.io.wide_header import SPREAD
-from sigtest.io.wide_rows import numbers_rows
+from sigtest.io.wide_rows import counts_rows
 from sigtest.phrases import listing, shown
 
 _NOT_SCORES = re.compile(
-    rf"(# ?|n_|num_)\w+|instances|samples|features|classes|size|.+[ _.]({SPREAD}|idx|id|index)"
+    rf"(# ?|n_|num_)\w+|instances|samples|features|classes|size|n|dims?"
+    rf"|.+[ _.]({SPREAD}|idx|id|index)"
     r"|y|y[ _]?(true|test)|label|target|truth|ground[ _]truth|gold|actual|id|idx|index|epoch|step"
 )
 
@@ -109,8 +111,9 @@ def _unknown_columns(
     replicates = [role for role in ("repeat", "fold", "run", "dataset") if role not in used]
     remedies: list[dict[str, Any]] = [{"columns": role} for role in replicates]
     if "algorithm" not in used:
-        rest = {"rows": request.rows or "dataset", "algorithm": "file"}
-        remedies = [remedy | rest for remedy in remedies] if several else remedies
+        each_file = {"rows": request.rows or "dataset", "algorithm": "file"}
+        rest = each_file if several else {"rows": request.rows or "algorithm"}
+        remedies = [remedy | rest for remedy in remedies if remedy["columns"] != rest["rows"]]
         remedies.append({"columns": "algorithm"})
     return axes.unknown_axis("columns", list(dict.fromkeys(labels)), remedies)
 
@@ -128,7 +131,7 @@ def _check_names(sheet: Sheet, scores: list[int], levels: list[Level]) -> None:
         )
     corner = sheet.names[0]
     headed = corner == "" or axes.role_by_name(corner) or axes.count_up(names) or len(levels) > 1
-    if not headed and all(isinstance(name, str) and axes.NUMBER.fullmatch(name) for name in names):
+    if not headed and all(isinstance(name, str) and NUMBER.fullmatch(name) for name in names):
         raise ResultsError(
             f"The first row holds scores ({listing(names)}). Add a header that names each column."
         )
@@ -146,7 +149,7 @@ def check_scores(sheet: Sheet, scores: list[int]) -> None:
         for at, name in enumerate(names)
         if (_NOT_SCORES.fullmatch(plain(name)) and "=" not in str(name))
         or name in uncounted
-        or numbers_rows(columns[at], columns[max(at - 2, 0) : at] + columns[at + 1 : at + 3])
+        or counts_rows(columns[at], columns[max(at - 2, 0) : at] + columns[at + 1 : at + 3])
     ]
     ignored = list(dict.fromkeys(summaries + strays))
     if ignored:

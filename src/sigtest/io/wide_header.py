@@ -7,21 +7,20 @@ from typing import Any
 import pandas as pd
 
 from sigtest.data.columns import plain
-from sigtest.io.axes import NUMBER, are_measures, are_whole, role_by_name
-from sigtest.io.numbers import FAILED
-from sigtest.io.sheet import Column, Sheet, as_text, is_text
+from sigtest.io.axes import are_measures, are_whole, role_by_name
+from sigtest.io.numbers import FAILED, NUMBER
+from sigtest.io.sheet import Column, Sheet, first_cells, is_text
 
 SPREAD = r"std|sd|sem|stdev|stderr"
 
-_FAILURES = ("oom", "oot", "timeout", "error", "failed", "fail", "dnf", "crashed", "crash", "inf")
+_NO_SCORE = {*FAILED, "", "oom", "oot", "timeout", "error", "failed", "dnf", "crashed", "inf"}
 
 
-def holds_words(column: Column) -> bool:
+def holds_words(column: Column, skip: int = 0) -> bool:
     """Whether most of a column is words, but for those that tell how a run failed."""
     if column.dtype.kind in "fiub":
         return False
-    cells = as_text(column.dropna().iloc[:200]).dropna().tolist()
-    given = [cell for cell in cells if cell.lower() not in (*FAILED, *_FAILURES)]
+    given = [cell for cell in first_cells(column, skip) if cell.lower() not in _NO_SCORE]
     return 2 * sum(not NUMBER.fullmatch(cell) for cell in given) > len(given)
 
 
@@ -31,7 +30,7 @@ def with_levels(sheet: Sheet) -> Sheet:
         return _merged(sheet, sheet.above, sheet.names) if len(sheet.levels) > 1 else sheet
     if not all(map(is_text, sheet.columns)) or len(sheet.cells) < 2:
         return replace(sheet, above=(), levels=[""])
-    scored = [at for at, column in enumerate(sheet.columns) if not holds_words(column.iloc[1:])]
+    scored = [at for at, column in enumerate(sheet.columns) if not holds_words(column, skip=1)]
     first = sheet.cells.iloc[0].fillna("").tolist()
     if _is_lower_row(first, sheet.names, scored):
         upper, lower, sheet = sheet.names, first, replace(sheet, cells=sheet.cells.iloc[1:])
@@ -56,7 +55,7 @@ def _is_lower_row(row: list[str], header: list[str], scored: list[int]) -> bool:
     grouped = len({header[at] for at in scored} - {""}) < len(scored)
     if grouped and len(cells) > 1 and are_whole(cells):
         return not row[0] or role_by_name(row[0]) is not None
-    return len(words - set(_FAILURES)) > 1 and words >= set(cells)
+    return len({word.lower() for word in words} - _NO_SCORE) > 1 and words >= set(cells)
 
 
 def _is_upper_row(row: list[str], header: list[str], scored: list[int]) -> bool:

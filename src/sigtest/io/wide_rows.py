@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sigtest.data.columns import LABELS, ROLES, find_column, listed, plain
-from sigtest.errors import ResultsError
+from sigtest.errors import Keyword, ResultsError
 from sigtest.io import axes
+from sigtest.io.numbers import NUMBER
 from sigtest.io.request import Request
-from sigtest.io.sheet import Column, Sheet, as_text
+from sigtest.io.sheet import Column, Sheet, as_text, first_cells
 from sigtest.io.totals import total_rows, totals
 from sigtest.io.wide_header import holds_words
+from sigtest.phrases import shown
 from sigtest.stats.arrays import Floats
 
 _ROW_ROLES = ("fold", "run", "item", "dataset")  # the most cautious reading first
@@ -57,8 +59,11 @@ def split_columns(sheet: Sheet, request: Request, kept: Sequence[Hashable]) -> L
         raise ResultsError("This table has a 'score' column, so it is long already, not wide.")
     neighbours = [sheet.columns[at] for at in scores[1:4]]
     unlabelled = not roles and not any(holds_words(sheet.columns[at]) for at in others)
-    if unlabelled and scores[:1] == [0] and numbers_rows(sheet.columns[0], neighbours):
-        others.append(scores.pop(0))
+    if unlabelled and scores[:1] == [0]:
+        if counts_rows(sheet.columns[0], neighbours):
+            others.append(scores.pop(0))
+        elif request.rows and not request.columns:
+            _refuse_ids(sheet.columns[0], neighbours, request.rows)
     return Labelled(roles, others, scores)
 
 
@@ -81,9 +86,7 @@ def _holds_labels(column: Column, *, leading: bool) -> bool:
     if axes.role_by_name(name):
         return holds_words(column) or axes.are_whole(distinct(column))
     # Among the scores, a column with any number in it is an algorithm that often failed.
-    return holds_words(column) and (
-        leading or not any(map(axes.NUMBER.fullmatch, distinct(column)))
-    )
+    return holds_words(column) and (leading or not any(map(NUMBER.fullmatch, distinct(column))))
 
 
 def _role(column: Column) -> str | None:
@@ -148,21 +151,32 @@ def _are_names(column: Column, labels: list[Any]) -> bool:
     return not axes.names_a_counter(column.name) and not axes.count_up(labels)
 
 
-def numbers_rows(column: Column, neighbours: list[Column]) -> bool:
-    """Whether whole numbers are counts or ids: 0, 1, 2…, or far from the scores beside them."""
-    own = _numbers(column)
-    if len(own) < 2 or own.max() < 2 or (own % 1).any():
+def counts_rows(column: Column, neighbours: list[Column]) -> bool:
+    """Whether it holds 0, 1, 2… Beside other whole numbers, those may be ranks."""
+    own = first_cells(column)
+    if len(set(own)) < 3 or not axes.count_up(own):
         return False
     beside = np.concatenate([[], *map(_numbers, neighbours)])
-    counts = len(own) > 2 and axes.count_up(own.tolist())
-    if not (beside % 1).any():
-        return counts and len(set(beside)) < 3  # beside ranks, 1, 2, 3 are ranks too
-    return counts or bool(own.min() > beside.max() or own.max() < beside.min())
+    return bool((beside % 1).any()) or len(set(beside)) < 3
+
+
+def _refuse_ids(column: Column, neighbours: list[Column], role: str) -> None:
+    """Whole numbers that come first, and lie apart from the scores, may be either."""
+    own, beside = _numbers(column), np.concatenate([[], *map(_numbers, neighbours)])
+    ids = len(own) > 1 and not (own % 1).any() and (beside % 1).any()
+    if ids and (own.min() > beside.max() or own.max() < beside.min()):
+        raise ResultsError(
+            f"The first column, {shown(column.name)}, holds whole numbers unlike the others. If "
+            "they are labels, name it with ",
+            *(Keyword(role, column.name), ". If they are scores, say so with "),
+            *(Keyword("columns", "algorithm"), "."),
+            remedies=[{role: column.name}, {"columns": "algorithm"}],
+        )
 
 
 def _numbers(column: Column) -> Floats:
     """The distinct ones among its first cells, whatever their decimal mark or spread."""
-    starts = (re.match(r"-?[\d.,]*\d", str(cell)) for cell in column.iloc[:200].tolist())
+    starts = (re.match(r"-?[\d.,]*\d", cell) for cell in first_cells(column))
     texts = [start[0].replace(",", ".") for start in starts if start]
     return np.array([float(text) for text in dict.fromkeys(texts) if text.count(".") < 2])
 
