@@ -423,8 +423,8 @@ def test_a_stray_cell_far_down_a_sheet_is_a_note_and_one_far_out_is_named(tmp_pa
 
 
 def test_a_small_archive_of_too_many_rows_is_refused(read):
-    packed = gzip.compress(b"algorithm,fold,score\n") + gzip.compress(b"a,1,1\n" * 10**6) * 11
-    with pytest.raises(ResultsError, match="more than 10,000,000 rows"):
+    packed = gzip.compress(b"algorithm,fold,score\n") + gzip.compress(b"a,1,1\n" * 10**6) * 7
+    with pytest.raises(ResultsError, match="more than 6,000,000 rows"):
         read(packed, "a.csv.gz")
 
 

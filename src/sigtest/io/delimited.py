@@ -206,8 +206,7 @@ def _parse(body: bytes, width: int, dialect: _Dialect) -> tuple[list[Any], list[
     # People leave out a row's closing empty cells, or add some, so such rows are put back.
     spilled: list[int] = []
     cells: list[str] = []
-    for number, text in uneven.items():
-        row = next(dialect.reader([text]))
+    for number, row in zip(uneven, dialect.reader(uneven.values()), strict=True):
         if _spills(row, width, dialect.separator):
             spilled.append(number)
         cells += (row + [""] * width)[:width]

@@ -55,6 +55,8 @@ def read_sheet(file: Path, name: str, request: Request) -> Sheet:
             sheet = _sheet(file, _content(stream), request)
         except ResultsError:
             raise
+        except MemoryError:
+            raise ResultsError("There is not enough memory to read it. Keep less of it.") from None
         except _DAMAGED as error:
             raise ResultsError(
                 f"The file is damaged, or is not what its suffix says ({error})."

@@ -3,8 +3,9 @@
 from sigtest.errors import ResultsError
 
 MOST_BYTES = 400_000_000  # of text, once unpacked
-MOST_ROWS = 10_000_000
-MOST_CELLS = 50_000_000
+MOST_ROWS = 6_000_000
+MOST_COLUMNS = 100_000
+MOST_CELLS = 30_000_000
 MOST_SHEET_CELLS = 20_000_000  # from A1 to the last cell: a workbook's gaps take memory too
 
 
@@ -18,4 +19,5 @@ def check_size(size: int, most: int, noun: str) -> None:
 
 def check_shape(rows: int, columns: int) -> None:
     check_size(rows, MOST_ROWS, "rows")
+    check_size(columns, MOST_COLUMNS, "columns")
     check_size(rows * columns, MOST_CELLS, "cells")
