@@ -79,7 +79,6 @@ def test_several_files_are_joined_and_wide_ones_are_read(command):
         (".", "is a folder"),
         ("runs.csv --score rmse", "which --score names"),
         ("runs.csv --test z", "--test z is unknown|--test z is not a test"),
-        ("runs.csv --test corrected_t", "Add --by dataset"),
         ("runs.csv --by dataset", "with --n-train and --n-test.*--test t"),
         ("runs.csv --significance-level 5", "--significance-level must"),
         ("runs.csv --significance-level x", "invalid float"),
@@ -119,10 +118,11 @@ def test_help_has_examples_and_version_is_the_packages(command):
     assert command("--version") == (0, f"sigtest {sigtest.__version__}\n", "")
 
 
-def test_the_installed_command_survives_a_terminal_without_unicode():
+@pytest.mark.parametrize("line", ["--example", "--help"])
+def test_the_installed_command_survives_a_terminal_without_unicode(line):
     script = Path(sys.executable).with_name("sigtest")
     done = subprocess.run(
-        [script, "--example"], env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True
+        [script, line], env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True
     )
     assert (done.returncode, done.stderr) == (0, b"")
 
@@ -227,6 +227,14 @@ def test_advice_keeps_the_flags_and_quotes_what_a_shell_would_split(command):
 def test_advice_drops_a_direction_that_would_reverse_a_new_score(command):
     advised = last_command(command, f"{FILES}/mixed_result.csv --score result --higher-better")
     assert advised.endswith("csv --score auc --score logloss")
+
+
+def test_rows_that_may_be_repeated_folds_get_no_rasher_command(command):
+    FRAME.pivot(index=["dataset", "fold"], columns="algorithm")["score"].to_csv(
+        "a.csv", index=False
+    )
+    [message] = command("a.csv --wide")[2].splitlines()
+    assert "--rows fold" in message
 
 
 def test_a_guess_that_could_reverse_the_verdict_is_never_the_only_advice(command):

@@ -490,3 +490,9 @@ def test_unnumbered_runs_are_numbered_only_when_told(read):
     text = "model,task,acc\na,x,1\na,x,2\nb,x,3\na,y,4\n"
     assert read(text, rows="run")["run"].tolist() == [1, 2, 1, 1]
     assert "run" not in read(text)
+
+
+def test_a_nested_object_of_numbers_gives_columns(read):
+    line = '{"model": "a", "fold": 1, "metrics": {"acc": 0.5}, "doc": {"q": "?"}}'
+    frame = read(line, "a.jsonl", score="metrics.acc")
+    assert frame.iloc[0].tolist() == ["a", 1, 0.5, "metrics.acc", {"q": "?"}]

@@ -212,3 +212,9 @@ def test_a_measure_named_in_the_header_sets_the_direction(read, header):
 def test_other_headers(read, header, expected):
     frame = read(f"{header}\niris,1,2,3,4\nwine,5,6,7,8\n", wide=True).query("dataset == 'iris'")
     assert frame[list(expected)].to_dict("list") == expected
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ","])
+def test_a_matrix_from_r_has_no_corner(read, separator):
+    text = '"rf" "svm"\n"iris" 0.95 0.96\n"wine" 0.97 NA\n'
+    assert_frame_equal(read(text.replace(" ", separator), wide=True), LONG)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from sigtest.cli.command import Command
 from sigtest.cli.reporting import inputs, report
-from sigtest.errors import ResultsError
+from sigtest.errors import Keyword, ResultsError
 
 _MOST_COMMANDS = 6
 _MOST_STEPS = 4  # remedies in one command
@@ -37,6 +37,9 @@ class _Trials:
             try:
                 report(trial)
             except ResultsError as error:
+                if Keyword("n_train") in error.args:
+                    # These may be folds, which need their sizes. Any rasher reading would run.
+                    self._deadline = 0
                 yield from self.working(trial, error.remedies, steps - 1)
             else:
                 yield trial

@@ -1,7 +1,9 @@
 """The command's flags, made from the declared options. Nothing here imports pandas."""
 
 import argparse
+import io
 import re
+import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -49,6 +51,7 @@ _AS_FLAGS: dict[str, dict[str, Any]] = {
         "parse": lambda text: False if text.lower() in ("never", "none", "false", "no") else text,
         "metavar": "HOW",
     },
+    "decimal": {"metavar": "MARK"},
     "tie_correction": {"help": "Give the omnibus rank test as the papers print it."},
 }
 
@@ -74,6 +77,9 @@ class _Version(argparse.Action):
 
 
 def parse(argv: Sequence[str] | None) -> Command:
+    # Help, reports and labels all hold characters that a terminal may lack.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     given = vars(parser.parse_intermixed_args(argv))
     files, outputs = given.pop("files", []), given.pop("output", [])

@@ -1,6 +1,5 @@
 """Running a command: what it saves and prints, and its exit status."""
 
-import io
 import os
 import sys
 
@@ -16,9 +15,6 @@ _REFUSED, _INTERRUPTED = 2, 130
 
 
 def run(command: Command) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
     try:
         return _run(command)
     except BrokenPipeError:

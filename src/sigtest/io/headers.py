@@ -43,7 +43,10 @@ def likeliest_header(rows: Rows, request: Request) -> int | None:
     end = min(cells[-1] for cells in filled if len(cells) == usual)
     corners = set(map(plain, request.names("dataset") or ["dataset"]))
     for number, cells in enumerate(filled):
-        full = len(cells) >= max(usual - 1, min(usual, 2)) and cells[-1] >= end
+        # R leaves out the corner altogether, so its header ends one cell early.
+        below = rows[number + 1] if number + 1 < len(rows) else []
+        early = len(below) == len(rows[number]) + 1 and any(map(NUMBER.fullmatch, below[1:]))
+        full = len(cells) >= max(usual - 1, min(usual, 2)) and (cells[-1] >= end or early)
         if full or (len(cells) > 2 and not corners.isdisjoint(map(plain, rows[number]))):
             return number
     return None

@@ -83,10 +83,24 @@ def _parsed(text: bytes, first_line: int) -> Any:
 
 
 def _frame(records: list[dict[str, Any]], index: "pd.Index[int]") -> pd.DataFrame:
+    if any(map(_holds_measures, records[0].values() if records else ())):
+        records = list(map(_flattened, records))
     keys = dict.fromkeys(key for record in records for key in record)
     check_shape(len(records), len(keys))
     columns = {canonical(key): [record.get(key) for record in records] for key in keys}
     return _typed(pd.DataFrame(columns, index=index, dtype=object))
+
+
+def _holds_measures(cell: object) -> bool:
+    return isinstance(cell, dict) and all(isinstance(v, int | float | None) for v in cell.values())
+
+
+def _flattened(record: dict[str, Any]) -> dict[str, Any]:
+    """An object of numbers, as in {"metrics": {"acc": 1}}, gives columns such as metrics.acc."""
+    flat = {}
+    for key, cell in record.items():
+        flat |= {f"{key}.{k}": v for k, v in cell.items()} if _holds_measures(cell) else {key: cell}
+    return flat
 
 
 def _typed(objects: pd.DataFrame) -> pd.DataFrame:

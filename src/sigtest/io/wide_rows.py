@@ -92,7 +92,7 @@ def _holds_labels(column: Column, *, leading: bool) -> bool:
 def _role(column: Column) -> str | None:
     labels, role = distinct(column), axes.role_by_name(column.name)
     counted = None if role in ("algorithm", "metric") else axes.counted(labels)
-    if counted and counted.role and counted.alike:
+    if counted and counted.role and counted.alike and (role, counted.role) != ("dataset", "item"):
         return counted.role
     # A seed that never changes says nothing of what the rows are.
     return None if role == "run" and not _varies(column) else role
