@@ -124,21 +124,17 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", "--output", action="append", metavar="OUT", help=formats)
     add("--version", action=_Version, nargs=0, help="Show the version.")
 
-    options = {
-        name: group for group, kinds in reversed(_GROUPS.items()) for name in _declared(kinds)
-    }
+    added: set[str] = set()  # the sizes are both columns and options
     for title, groups in _GROUPS.items():
         section = parser.add_argument_group(title)
-        for name, option in _declared(groups).items():
+        options = {name: option for group in groups for name, option in declared(group).items()}
+        for name, option in options.items():
             if name == "higher_better":
                 _add_directions(section)
-            elif options[name] == title:
+            elif name not in added:
                 _add(section, name, option._replace(**_AS_FLAGS.get(name, {})))
+        added |= options.keys()
     return parser
-
-
-def _declared(groups: Sequence[Any]) -> dict[str, Option]:
-    return {name: option for group in groups for name, option in declared(group).items()}
 
 
 def _add(section: Any, name: str, option: Option) -> None:
@@ -155,12 +151,13 @@ def _add(section: Any, name: str, option: Option) -> None:
         sentences.append(f"Default: {option.default}.")
     if option.repeats:
         sentences.insert(1, "May be repeated.")
+    metavars: dict[Any, str] = {int: "N", float: "X"}
     section.add_argument(
         flag(name),
         dest=name,
         action="append" if option.repeats else _Once,
         type=option.parse,
-        metavar=option.metavar or {int: "N", float: "X"}.get(option.parse, "NAME"),  # type: ignore[call-overload]
+        metavar=option.metavar or metavars.get(option.parse, "NAME"),
         help=" ".join(sentences).replace("%", "%%"),
     )
 

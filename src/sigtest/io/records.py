@@ -97,7 +97,7 @@ def _holds_measures(cell: object) -> bool:
 
 def _flattened(record: dict[str, Any]) -> dict[str, Any]:
     """An object of numbers, as in {"metrics": {"acc": 1}}, gives columns such as metrics.acc."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, cell in record.items():
         flat |= {f"{key}.{k}": v for k, v in cell.items()} if _holds_measures(cell) else {key: cell}
     return flat

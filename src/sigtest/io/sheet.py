@@ -109,8 +109,8 @@ def arrow(column: Column) -> Any:
 
 def first_cells(column: Column, skip: int = 0) -> list[str]:
     """The text of those among the first 200 that are not empty: enough to tell a column's kind."""
-    cells = column.array[skip:200].to_numpy(dtype=object, na_value=None)
-    return [str(cell).strip() for cell in cells if cell is not None]
+    cells = column.array[skip:200].to_numpy(dtype=object, na_value=pd.NA)
+    return [str(cell).strip() for cell in cells if cell is not pd.NA]
 
 
 def matches(cells: Any, pattern: str) -> Bools:
