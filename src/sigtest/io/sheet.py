@@ -109,8 +109,8 @@ def arrow(column: Column) -> Any:
 
 def first_cells(column: Column, skip: int = 0) -> list[str]:
     """The text of those among the first 200 that are not empty: enough to tell a column's kind."""
-    cells = column.array[skip:200].to_numpy(dtype=object, na_value=pd.NA)
-    return [str(cell).strip() for cell in cells if cell is not pd.NA]
+    cells = np.asarray(column.array[skip:200], dtype=object)
+    return [str(cell).strip() for cell in cells[~pd.isna(cells)]]
 
 
 def matches(cells: Any, pattern: str) -> Bools:
