@@ -10,6 +10,7 @@ from sigtest.analysis.fitness import (
     error_ceiling,
     refuse_raw_scores,
     refuse_right_or_wrong,
+    refuse_too_many_rivals,
     require_baseline,
 )
 from sigtest.analysis.records import Procedure
@@ -97,6 +98,7 @@ def _optimality_gap(board: Board, level: float) -> Standing:
 
 
 def _doubt(board: Board, level: float) -> battles.Doubt:
+    refuse_too_many_rivals(board)
     gains = board.means if board.kind.higher_better else -board.means
     each = board.estimates._replace(mean=gains)
     return battles.doubt_of_wins(each, board.wins, board.correlations(), level)
@@ -119,11 +121,13 @@ def _mean_rank(board: Board, level: float) -> Standing:
 
 
 def _elo(board: Board, level: float) -> Standing:
+    refuse_too_many_rivals(board)
     k, baseline = board.kind.algorithms, board.kind.baseline
     anchor = np.full(k, 1 / k) if baseline < 0 else (np.arange(k) == baseline) * 1.0
     ratings = battles.fit_ratings(board.wins, np.tile(anchor, (len(board.parts), 1)))
     if board.kind.over_runs:
-        elo, interval = battles.suite_elo(ratings, _doubt(board, level), level), _PROPAGATED
+        doubt = _doubt(board, level)
+        elo, interval = battles.suite_elo(ratings, board.wins, doubt, level), _PROPAGATED
     else:
         elo, interval = battles.sample_elo(ratings, board.wins, level), _SANDWICH
     note = BoardNote.CLEAN_SWEEP, ratings.swept
@@ -135,6 +139,7 @@ def _errors(board: Board, ceiling: float | None) -> Floats:
 
 
 def _log_ratios(board: Board, errors: Floats, rival: Ints) -> Means:
+    refuse_too_many_rivals(board)
     each = board.estimates._replace(mean=errors)
     return error_ratios.log_ratio_means(each, rival, board.correlations())
 

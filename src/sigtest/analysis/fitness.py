@@ -9,6 +9,7 @@ from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Bools
 
 _RAW_BEYOND = 10  # scores whose median size is above this are not on a scale where 1 is the target
+_MOST_RIVALS = 3_200  # about as many as a table of all pairs may have
 
 
 def refuse_right_or_wrong(board: Board) -> None:
@@ -55,7 +56,23 @@ def error_ceiling(board: Board, aggregate: str) -> float | None:
         f"{needs}, so it needs a loss that is never negative, or a bounded gain such as accuracy. "
         f"These scores are gains from {board.means.min():.4g} to {board.means.max():.4g}"
     )
-    raise _misfit(board, aggregate, why)
+    negated = (" If they are a negated loss, turn their sign.",) if board.means.max() <= 0 else ()
+    raise _misfit(board, aggregate, why, negated)
+
+
+def refuse_too_many_rivals(board: Board) -> None:
+    if board.kind.algorithms > _MOST_RIVALS:
+        raise ResultsError(
+            f"This aggregate weighs every pair of {board.kind.algorithms:,} algorithms, over the "
+            f"limit of {_MOST_RIVALS:,}. Keep fewer with ",
+            Keyword("algorithms"),
+            ", or use ",
+            Keyword("aggregate", "win_rate"),
+            " with ",
+            Keyword("over", "datasets"),
+            ".",
+            remedies=[{"aggregate": "win_rate", "over": "datasets"}],
+        )
 
 
 def require_baseline(board: Board) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.analysis.aggregates import WILSON
+from sigtest.analysis.board_records import LeftOut
 from sigtest.analysis.cells import records
 from sigtest.analysis.records import Procedure
 from sigtest.analysis.scores import with_failures_as_worst
@@ -33,7 +34,7 @@ def profile(study: Study, thresholds: Any = None, over: str = "auto") -> pd.Data
     check_over(over)
     given = None if thresholds is None else _checked(thresholds)
     study = with_failures_as_worst(study)
-    boards = find_boards(pool_of(study.experiment), over).boards
+    boards, _, left_out, _ = find_boards(pool_of(study.experiment), over)
     if not boards:
         raise ResultsError(
             "There is no dataset on which every algorithm has a score. Keep some that have one in "
@@ -43,7 +44,9 @@ def profile(study: Study, thresholds: Any = None, over: str = "auto") -> pd.Data
             Keyword("missing", "worst"),
             ".",
         )
-    return pd.concat([_rows(study, board, given) for board in boards]).sort_index(kind="stable")
+    rows = pd.concat([_rows(study, board, given) for board in boards]).sort_index(kind="stable")
+    lost = left_out[rows.index.to_numpy()]
+    return rows.assign(note=records(lambda n: (LeftOut(n),) if n else (), n=lost))
 
 
 def _checked(thresholds: Any) -> Floats:

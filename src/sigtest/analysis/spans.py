@@ -14,6 +14,7 @@ from sigtest.stats.arrays import Bools
 from sigtest.stats.means import Interval
 
 _SPANS = ("auto", "datasets", "runs")
+_ROUNDING = 1e-12  # of a fit or a long sum, as a share of its result
 
 
 def check_over(over: object) -> None:
@@ -23,7 +24,7 @@ def check_over(over: object) -> None:
 
 def without_zero_width(values: Interval) -> tuple[Interval, Bools]:
     """Scores that happen to agree do not make an estimate certain. Also gives where they did."""
-    flat = values.high <= values.low
+    flat = values.high - values.low <= _ROUNDING * np.abs(values.estimate)
     low, high = (np.where(flat, np.nan, ends) for ends in (values.low, values.high))
     return Interval(values.estimate, low, high), flat
 

@@ -111,7 +111,8 @@ def is_over_runs(over: str, within: Design, datasets: Ints, replicated: Bools) -
     if over != "auto" or within is Design.DATASETS:
         return np.full(len(datasets), over == "runs")
     suite = replicated & (datasets <= LARGEST_SUITE) & (within is not Design.FOLDS)
-    return np.logical_or(datasets == 1, suite)
+    over_runs: Bools = (datasets == 1) | suite
+    return over_runs
 
 
 def find_boards(pool: Pool, over: str, baseline: int | None = None) -> Boards:

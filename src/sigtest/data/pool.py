@@ -189,6 +189,8 @@ class Pool:
 
     def _units(self, values: Floats) -> _Units:
         rows, cell, runs = self.rows, self.cell, None
+        if not len(values):
+            return _Units(values, self.sizes, np.zeros(0, dtype=bool), None)
         if self.items_by_runs:
             # Each cell is its own algorithm here, since a pool may hold one several times.
             own = replace(rows.with_keys(algorithm=counters(cell)), scores=values, noise=None)

@@ -94,11 +94,26 @@ def sample_elo(ratings: Ratings, wins: Floats, level: float) -> Interval:
     return _in_points(_drifted(ratings.strength, half, np.zeros_like(half)))
 
 
-def suite_elo(ratings: Ratings, doubt: Doubt, level: float) -> Interval:
+def suite_elo(ratings: Ratings, wins: Floats, doubt: Doubt, level: float) -> Interval:
+    """The doubt about the wins, carried through the fit."""
     response = ratings.response
     error = np.sqrt(dot(response @ doubt.covariance, response).clip(0))
-    half = normal_quantile(level) * error + 0.5 * np.ptp(response, axis=-1)
-    return _in_points(_drifted(ratings.strength, half, dot(response, doubt.drift[:, None])))
+    # Half a battle, as for the win rate. Beside a clean sweep the linear response overstates it.
+    half = normal_quantile(level) * error + np.minimum(0.5 * np.ptp(response, axis=-1), 1)
+    strength, *ends = _drifted(ratings.strength, half, dot(response, doubt.drift[:, None]))
+    edge = _CONCEDED / (wins.shape[-1] * (wins.shape[-2] - 1))
+    rate, *rate_ends = (rates.clip(edge, 1 - edge) for rates in suite_win_rate(wins, doubt, level))
+    low, high = (
+        strength + (end - strength) * _steepening(rate, rate_end)
+        for end, rate_end in zip(ends, rate_ends, strict=True)
+    )
+    return _in_points(Interval(strength, low, high))
+
+
+def _steepening(rate: Floats, end: Floats) -> Floats:
+    """Log odds rise ever faster towards a rate of 0 or 1: by this factor, on the way to ``end``."""
+    rise = special.logit(end) - special.logit(rate)
+    return np.maximum(quotient(rise * rate * (1 - rate), end - rate), 1)
 
 
 def _concessions(totals: Floats, datasets: int) -> Floats:

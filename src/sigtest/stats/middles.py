@@ -77,7 +77,8 @@ def suite_median(each: Means, level: float) -> Interval:
     median = np.median(each.mean, axis=-1)
     half = t_quantile(each.df, level) * each.error
     # Where several datasets could be the middle one their errors partly cancel: the variance of
-    # the middle one among many close values falls about as the root of their number.
+    # the middle one among many close values falls about as the root of their number. Few
+    # runs often hide a long tail, so then one of them is not counted.
     near = np.count_nonzero(np.abs(each.mean - median[..., None]) <= half, axis=-1, keepdims=True)
-    half /= np.maximum(near, 1) ** 0.25
+    half /= np.maximum(near - 10 / np.maximum(each.df, 10), 1) ** 0.25
     return Interval(median, np.median(each.mean - half, axis=-1), np.median(each.mean + half, -1))
