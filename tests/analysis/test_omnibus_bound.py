@@ -1,4 +1,4 @@
-"""The automatic omnibus p of runs, 0/1 items and suites is at least the clearest pair's."""
+"""The automatic omnibus test of runs, 0/1 items and suites is significant only if a pair is."""
 
 from itertools import combinations
 
@@ -12,7 +12,7 @@ from tests.frames import random_items, random_runs
 
 
 @pytest.mark.parametrize("counts", [[3, 3, 3, 3], [2, 10, 10], [4, 7, 5, 9], [12, 3, 3]])
-def test_on_runs_p_is_the_larger_of_welchs_anova_and_the_clearest_pair(counts):
+def test_on_runs_welchs_anova_stands_only_where_a_pair_bears_it_out(counts):
     for seed in range(6):
         frame = random_runs(counts, seed=seed)
         groups = [scores.to_numpy() for _, scores in frame.groupby("algorithm")["score"]]
@@ -22,17 +22,20 @@ def test_on_runs_p_is_the_larger_of_welchs_anova_and_the_clearest_pair(counts):
             pairs.append(2 * stats.t.sf(abs(t.statistic), min(t.df, 2 * min(len(x), len(y)) - 2)))
         bound, published = min(len(pairs) * min(pairs), 1), anova_oneway(groups).pvalue
         row = frame.sigtest.omnibus().iloc[0]
-        assert row["p_value"] == pytest.approx(max(bound, published))
-        assert ("clearest pair" in row["note"]) == (bound > published)
+        raised = published < 0.05 <= bound
+        assert row["p_value"] == pytest.approx(bound if raised else published)
+        assert ("clearest pair" in row["note"]) == raised
 
 
 @pytest.mark.parametrize(
     "frame", [random_items(4, 300, binary=True), random_runs([3, 3, 4, 4], datasets=3)]
 )
 def test_items_and_suites_take_the_same_bound_unless_the_test_is_named(frame):
-    row = frame.sigtest.omnibus().iloc[0]
-    named = frame.sigtest.omnibus(test=row["test"]).iloc[0]
     bound = frame.sigtest.all_pairs(correction="bonferroni")["p_adjusted"].min()
+    runs = frame.sigtest(significance_level=0.99 * bound)
+    row = runs.omnibus().iloc[0]
+    named = runs.omnibus(test=row["test"]).iloc[0]
+    assert frame.sigtest.omnibus()["p_value"].item() == named["p_value"]
     assert named["p_value"] < bound
     assert (row["p_value"], named["note"]) == (pytest.approx(bound, rel=1e-9, abs=0), "")
 

@@ -19,16 +19,17 @@ from sigtest.phrases import counted, listing, shown
 
 def answered(study: Study, rows: pd.DataFrame, named: list[int] | None = None) -> pd.DataFrame:
     """The rows of a public method, unless they hold no answer. ``named``: as in Pairs."""
-    refuse_unknown_ratio(study, rows)
-    refuse_too_little(study, rows, named)
+    if any(_distinct_notes(rows)):
+        refuse_unknown_ratio(study, rows)
+        refuse_too_little(study, rows, named)
     warn_of_gaps(study, named)
     return rows
 
 
 def refuse_unknown_ratio(study: Study, rows: pd.DataFrame) -> None:
-    unknown = each(rows["note"], lambda notes: Note.UNKNOWN_RATIO in notes)
-    if not unknown.any():
+    if not any(Note.UNKNOWN_RATIO in notes for notes in _distinct_notes(rows)):
         return
+    unknown = each(rows["note"], lambda notes: Note.UNKNOWN_RATIO in notes)
     experiment, part = study.experiment, int(rows.index[unknown][0])
     width = experiment.replicates.size[experiment.dataset_part == part].max()
     if "repeat" in experiment.prepared.rows.keys:
@@ -53,7 +54,7 @@ def refuse_unknown_ratio(study: Study, rows: pd.DataFrame) -> None:
 
 def refuse_too_little(study: Study, rows: pd.DataFrame, named: list[int] | None = None) -> None:
     """Refuse an experiment too small for any test, and a named pair that got none."""
-    if not each(rows["note"], lambda notes: Note.TOO_FEW_SHARED in notes).all():
+    if not all(Note.TOO_FEW_SHARED in notes for notes in _distinct_notes(rows)):
         return
     experiment = study.experiment
     if named is not None and set(experiment.measured.labels) <= {"metric"}:
@@ -74,6 +75,10 @@ def warn_of_gaps(study: Study, named: list[int] | None = None) -> None:
             "See coverage() for the runs of each algorithm."
         )
         warnings.warn(message, MissingResultsWarning, stacklevel=_callers_level())
+
+
+def _distinct_notes(rows: pd.DataFrame) -> set[tuple[object, ...]]:
+    return set(rows["note"].to_numpy().tolist())
 
 
 def _too_small(experiment: Experiment) -> ResultsError | None:

@@ -45,7 +45,7 @@ def omnibus(study: Study) -> pd.DataFrame:
         _take_over_pairs(study, k == 2, columns, methods)
     tested = ~np.isnan(columns["p_value"]) & (columns["df1"] > 0) & (columns["df2"] != 0)
     bound = _clearest_pair(study, tested & (k > 2) & plan.has(lambda test: test.needs_a_pair))
-    raised = bound > columns["p_value"]
+    raised = significant(columns["p_value"], study.level) & (bound >= study.level)
     columns["p_value"] = np.where(raised, bound, columns["p_value"])
     statistics = {name: np.where(tested, columns[name], np.nan) for name in Omnibus._fields}
     unknown = np.isnan(columns["ratio"]) & (columns["n"] > 1)

@@ -74,8 +74,7 @@ def as_counter(column: "pd.Series[Any]") -> Labels | None:
 
 
 def _without_unused(counter: Labels) -> Labels:
-    seen = np.zeros(counter.size, dtype=bool)
-    seen[counter.codes] = True
+    seen = _seen(counter.codes, counter.size)
     # The codes are a copy either way, since the column is the user's.
     codes = counter.codes.copy() if seen.all() else (np.cumsum(seen) - 1).take(counter.codes)
     return Labels(codes, counter.distinct[seen], np.arange(seen.sum()), [])
@@ -130,6 +129,15 @@ def _spellings(labels: list[Any]) -> list[str]:
 
 def combine(keys: Sequence[tuple[Ints, int]], rows: int) -> tuple[Ints, int]:
     """Number the distinct combinations of some ``(codes, size)`` columns, in sorted order."""
+    return _renumber(*_joined(keys, rows))
+
+
+def count_combinations(keys: Sequence[tuple[Ints, int]], rows: int) -> int:
+    key, space = _joined(keys, rows)
+    return len(pd.unique(key)) if space > 4 * rows else int(np.count_nonzero(_seen(key, space)))
+
+
+def _joined(keys: Sequence[tuple[Ints, int]], rows: int) -> tuple[Ints, int]:
     key: Ints = np.zeros(rows, dtype=np.int64)
     space = 1
     for codes, size in keys:
@@ -139,15 +147,20 @@ def combine(keys: Sequence[tuple[Ints, int]], rows: int) -> tuple[Ints, int]:
             key *= size
         key += codes
         space *= size
-    return _renumber(key, space)
+    return key, space
+
+
+def _seen(key: Ints, space: int) -> Bools:
+    seen = np.zeros(space, dtype=bool)
+    seen[key] = True
+    return seen
 
 
 def _renumber(key: Ints, space: int) -> tuple[Ints, int]:
     if space > 2 * len(key):
         codes, distinct = pd.factorize(key, sort=True)
         return codes, len(distinct)
-    seen = np.zeros(space, dtype=bool)
-    seen[key] = True
+    seen = _seen(key, space)
     count = int(np.count_nonzero(seen))
     return (key if count == space else (np.cumsum(seen) - 1).take(key)), count
 
@@ -178,10 +191,15 @@ def merged(columns: Iterable[Labels], rows: int) -> Labels:
     return Labels(codes, np.arange(count), np.arange(count), [])
 
 
+def count_distinct(columns: Iterable[Labels], rows: int) -> int:
+    """How many numbers ``numbered`` would give."""
+    return count_combinations([(column.codes + 1, column.size + 1) for column in columns], rows)
+
+
 def count_repeats(columns: Collection[Labels], rows: int) -> int:
     """How many rows have the labels of an earlier row. Those that lack a label do not count."""
     keys = [(column.codes, column.size) for column in columns]
     if any(codes.min(initial=0) < 0 for codes, _ in keys):
         labelled = complete(columns, rows)
         keys, rows = [(codes[labelled], size) for codes, size in keys], int(labelled.sum())
-    return rows - combine(keys, rows)[1] if rows else 0
+    return rows - count_combinations(keys, rows) if rows else 0

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sigtest.data.columns import KEYS, ROLES, Roles, named_roles, plain, role_of, unused_columns
-from sigtest.data.labels import Labels, count_repeats, numbered
+from sigtest.data.labels import Labels, count_distinct, count_repeats
 from sigtest.data.long import labels_in
 from sigtest.data.measures import measure_of
 from sigtest.data.table import Table
@@ -68,12 +68,12 @@ def _needed_keys(table: Table, roles: Roles, spare: Mapping[str | None, list[int
         keys = key_columns(table, roles | added)
         if not count_repeats(keys, len(table)):
             break
-        cells = numbered(keys, len(table))[1]
+        cells = count_distinct(keys, len(table))
         fitting = [
             at
             for at in spare[role]
             if _fits(table, at, role, roles | added)
-            and numbered([*keys, table.labels(at)], len(table))[1] > cells
+            and count_distinct([*keys, table.labels(at)], len(table)) > cells
         ]
         fitting = [at for at in fitting if plain(table.names[at]) == role] or fitting
         if len(fitting) > 1 and not (role == "item" and _alike(table, fitting)):
@@ -96,4 +96,4 @@ def _fits(table: Table, at: int, role: str, roles: Roles) -> bool:
 def _alike(table: Table, columns: list[int]) -> bool:
     """Whether the columns say the same thing, as a question and its number do."""
     labels = [table.labels(at) for at in columns]
-    return {column.size for column in labels} == {numbered(labels, len(table))[1]}
+    return {column.size for column in labels} == {count_distinct(labels, len(table))}

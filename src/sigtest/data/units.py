@@ -109,15 +109,12 @@ class Units:
         a_noise, b_noise = self.gather(self.noise, group, x), self.gather(self.noise, group, y)
         dropped = np.zeros(len(group), dtype=np.int64)
         if not self.aligned.whole or min(x.min(), y.min()) < 0:
-            a_count, b_count = (
-                self.gather(self.counts, group, x),
-                self.gather(self.counts, group, y),
-            )
+            a_count, b_count = (self.gather(self.counts, group, slots) for slots in (x, y))
             met = (a_count > 0) & (b_count > 0)
             if self._partial is not None:
                 self._retake(group, x, y, met, (a, a_noise, a_count))
                 self._retake(group, y, x, met, (b, b_noise, b_count))
-            used = a_count.sum(axis=-1, where=met) + b_count.sum(axis=-1, where=met)
+            used = (a_count * met).sum(axis=-1) + (b_count * met).sum(axis=-1)
             dropped = self.totals[x, group] + self.totals[y, group] - used
         return Matched._make([*self._scaled(group, a, b, a_noise, b_noise), dropped])
 
@@ -128,18 +125,19 @@ class Units:
         """Put in one side's means, noise and counts where its partner lacks some columns."""
         assert self._partial is not None
         aligned, (means, noise, counts) = self.aligned, tables
-        pair, place = np.nonzero(self.gather(self._partial, group, other) & met)
+        afresh = np.flatnonzero(self.gather(self._partial, group, other) & met)
+        pair, place = np.divmod(afresh, met.shape[1])
         unit = self.first[group[pair]] + place
         for width, alike in batches(self.width[unit]):
             for some in in_chunks(alike, width):
-                at, start = (pair[some], place[some]), self.start[unit[some]]
-                mine, theirs = own[at[0]], other[at[0]]
+                at, start = afresh[some], self.start[unit[some]]
+                mine, theirs = own[pair[some]], other[pair[some]]
                 kept = stretches(aligned.scored, theirs, start, width)
                 kept &= stretches(aligned.scored, mine, start, width)
                 weights = kept.astype(np.float64)
-                counts[at] = count = np.einsum("ij->i", weights)
+                counts.ravel()[at] = count = np.einsum("ij->i", weights)
                 for source, target in zip(aligned.zero_filled, (means, noise), strict=True):
-                    target[at] = dot(stretches(source, mine, start, width), weights) / count
+                    target.ravel()[at] = dot(stretches(source, mine, start, width), weights) / count
 
     def _scaled(self, group: Ints, *tables: Floats) -> Any:
         if self.scale is None:
@@ -208,9 +206,11 @@ class Units:
 
 def stretches(table: NDArray[Any], rows: Ints, starts: Ints, width: int) -> NDArray[Any]:
     """``table[row, start : start + width]`` for each row and start."""
-    if width == table.shape[1]:
-        return table[rows]
-    return sliding_window_view(table, width, axis=1)[rows, starts]
+    (each_row, left_over), place = divmod(table.shape[1], width), starts // width
+    if left_over or (place * width != starts).any():
+        return sliding_window_view(table, width, axis=1)[rows, starts]
+    # Where all stretches have one width, each is a row of the reshaped table: four times as quick.
+    return table.reshape(-1, width).take(rows * each_row + place, axis=0)
 
 
 @np.errstate(invalid="ignore")

@@ -7,7 +7,7 @@ NOTES = {
     Note.UNKNOWN_RATIO: "the test/train ratio is unknown",
     Note.TOO_FEW_UNITS: "too few units ever to reach the level",
     Note.NO_MEDIAN_INTERVAL: "too few units for an interval of the median",
-    Note.FAILURES_COUNTED: "p_adjusted counts as losses the datasets where the better one failed",
+    Note.FAILURES_COUNTED: "the adjusted p counts the better one's failed datasets as losses",
     Note.RANKS_DISAGREE: "the mean and the ranks disagree",
     Note.FIRST_FOLD_DISAGREES: "the mean and the first fold, which decides, disagree",
     Note.DATASETS_DISAGREE: "most datasets go against the mean",

@@ -20,7 +20,8 @@ _NORMALIZED = {
 
 def worded(frame: pd.DataFrame) -> pd.DataFrame:
     """An analysis's frame as users get it."""
-    public = frame.reset_index(drop=True)
+    public = frame.copy(deep=False)
+    public.index = pd.RangeIndex(len(frame))
     for name in ("method", "note"):
         if name in frame:
             codes, distinct = pd.factorize(frame[name].to_numpy())

@@ -13,7 +13,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Tick: TypeAlias = Callable[[float], object]
 """Told how many more rows' worth of Monte Carlo work is done."""
 
-_VALUES_AT_ONCE = 32_000
+_VALUES_AT_ONCE = 64_000
 
 
 def dot(a: NDArray[Any], b: NDArray[Any]) -> Floats:

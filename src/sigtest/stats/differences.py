@@ -69,8 +69,10 @@ def subtract(x: Floats, y: Floats, noise: Floats) -> Differences:
         if missing.any():
             present = ~missing
             n = present.sum(axis=-1)
+            values[missing], noise = 0.0, np.where(missing, 0.0, noise)
         nonzero = real.sum(axis=-1)
-        values, noise = np.where(real, values, 0.0), np.where(real, noise, 0.0)
+        # Ties fall too irregularly for a branch on each to be quick. Adding 0 turns −0 into 0.
+        values, noise = values * real + 0.0, noise * real
     above = (values > 0).sum(axis=-1)
     mean, std, _, _ = _spread(values, present, n)
     largest = noise.max(axis=-1)

@@ -35,9 +35,12 @@ def two_sided_p(t: Floats, df: Floats) -> Floats:
 
 def half_width(difference: Floats, error: Floats, df: Floats, tail: Floats | float) -> Floats:
     """Half the interval that leaves ``tail`` on each side; NaN for a constant difference."""
-    # The quantile is slow, and most batches hold few distinct cases.
-    cases, which = np.unique(df + 1j * tail, return_inverse=True)
-    quantiles = -special.stdtrit(cases.real, cases.imag)[which]
+    if np.ndim(tail):
+        quantiles = -special.stdtrit(df, tail)
+    else:
+        # The quantile is slow, and most batches hold few distinct cases.
+        cases = np.unique(df)
+        quantiles = -special.stdtrit(cases, tail)[cases.searchsorted(df)]
     return np.where((error == 0) & (difference != 0), np.nan, quantiles * error)
 
 
