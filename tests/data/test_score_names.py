@@ -101,3 +101,53 @@ def test_a_score_beside_its_own_complement_is_no_mixture():
     assert verdicts(shares.assign(acc=shares["score"], error=1 - shares["score"]).sigtest) == [
         "WIN"
     ]
+
+
+def split_by(column, labels):
+    return pd.concat([FRAME.assign(**{column: label}) for label in labels]).sigtest(by=column)
+
+
+@pytest.mark.parametrize(
+    ("column", "labels"),
+    [("penalty", ["l1", "l2"]), ("param_criterion", ["squared_error", "absolute_error"])],
+)
+def test_a_setting_named_like_a_loss_sets_no_direction(column, labels):
+    assert verdicts(split_by(column, labels)) == ["WIN", "WIN"]
+
+
+@pytest.mark.parametrize(
+    ("column", "labels"),
+    [("loss", ["mse", "mae"]), ("category", ["memory", "SQL"]), ("kind", ["L1", "L2"])],
+)
+def test_labels_that_may_be_settings_or_losses_are_asked_about(column, labels):
+    with pytest.raises(ResultsError, match=f"{column}.*higher_better"):
+        split_by(column, labels).all_pairs()
+    assert verdicts(split_by(column, labels), higher_better=True) == ["WIN", "WIN"]
+
+
+@pytest.mark.parametrize(
+    "columns", [{"scoring": "rmse"}, {"eval_metric": "rmse"}, {"rmse": FRAME["score"]}]
+)
+def test_any_unused_sign_of_a_loss_is_asked_about(columns):
+    with pytest.raises(ResultsError, match=r"'rmse'.*higher_better"):
+        FRAME.assign(**columns).sigtest.all_pairs()
+
+
+def test_a_copy_of_a_negated_loss_or_a_loss_beside_the_score_raises_no_doubt():
+    assert verdicts(FRAME.assign(rmse=FRAME["score"] + 1).sigtest) == ["WIN"]
+    negated = FRAME["score"] - 20
+    assert verdicts(FRAME.assign(score=negated, rmse=negated).sigtest) == ["WIN"]
+
+
+@pytest.mark.parametrize("options", [{"algorithms": ["high", "low"]}, {"normalize": "minmax"}])
+def test_prepared_scores_keep_their_directions_after_renaming(options):
+    checked = split_by("what", ["auc", "rmse"]).validate(**options)
+    assert verdicts(checked.sigtest, by="what") == ["WIN", "LOSS"]
+    named = FRAME.assign(metric="auc").rename(columns={"score": "rmse"}).sigtest(score="rmse")
+    assert verdicts(named.validate(**options).sigtest) == ["LOSS"]
+
+
+def test_prepared_scores_keep_their_doubt_after_renaming():
+    checked = FRAME.assign(measure="rmse").sigtest.validate(algorithms=["high", "low"])
+    with pytest.raises(ResultsError, match="higher_better"):
+        checked.sigtest.all_pairs()

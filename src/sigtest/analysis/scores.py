@@ -8,12 +8,14 @@ from sigtest.analysis.study import Study
 from sigtest.data import gaps, tables
 from sigtest.data.design import Design, Preparation
 from sigtest.data.experiment import read_experiment
+from sigtest.data.measures import Doubted
 from sigtest.data.preparation import WORST_IF_FAILED
 from sigtest.data.shapes import shapes_of_pairs
 from sigtest.errors import misfit
 from sigtest.stats.differences import subtract
 
 _LEVELS = ("dataset", "fold", "run", "item")
+_UNKNOWN = "unknown"  # a metric whose direction will be asked about again
 
 
 def validated(study: Study) -> pd.DataFrame:
@@ -24,20 +26,18 @@ def validated(study: Study) -> pd.DataFrame:
         and not experiment.filled.any()
     ):
         return experiment.results.standardised()
-    frame = cells(study).reset_index(drop=True).drop(columns="filled", errors="ignore")
-    if experiment.prepared.higher_better is None:
-        names = experiment.measured.names
-        neutral = "metric" in frame or set(names) == {"score"}
-        return (
-            frame
-            if neutral
-            else frame.assign(metric=np.array(names, dtype=object)[experiment.measured.part[0]])
-        )
-    # Rescaled scores no longer point as their measure does, so its name must not speak for them.
-    kind = "normalized_gain" if experiment.prepared.higher_better else "normalized_loss"
-    if "metric" not in frame:
-        return frame if experiment.prepared.higher_better else frame.assign(metric=kind)
-    return frame.assign(metric=frame["metric"].map(lambda name: f"{kind} ({name})"))
+    frame, measured = cells(study).drop(columns="filled", errors="ignore"), experiment.measured
+    names = [_UNKNOWN if isinstance(name, Doubted) else name for name in measured.names]
+    metrics = measured.labels["metric"].tolist() if "metric" in measured.labels else names
+    if (upward := experiment.prepared.higher_better) is not None:
+        # Rescaled scores may not point as their measure does, so its name must not speak for them.
+        names = ["normalized_gain" if upward else "normalized_loss"] * len(names)
+        if upward and not measured.labels:
+            return frame.reset_index(drop=True)
+    if names != metrics or ("metric" not in frame and set(names) != {"score"}):
+        stated = [a if a == b else f"{a} ({b})" for a, b in zip(names, metrics, strict=True)]
+        frame["metric"] = pd.Index(stated).take(frame.index.to_numpy())
+    return frame.reset_index(drop=True)
 
 
 def cells(study: Study) -> pd.DataFrame:

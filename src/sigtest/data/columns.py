@@ -27,7 +27,8 @@ OTHER_NAMES = {
     "run": "seed random_seed random_state",
     "item": "question doc_id example query qid instance_id sample_id problem_id prompt_id",
     "score": "test_score value result metric_value",
-    "metric": "measure scorer",
+    "metric": "measure scorer scoring eval_metric evaluation_metric metric_type main_metric "
+    "primary_metric",
 }
 _ROLE_OF = {role: role for role in ROLES} | {
     name: role for role, names in OTHER_NAMES.items() for name in names.split()

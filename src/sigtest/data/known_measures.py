@@ -22,8 +22,9 @@ _SHARES = """
     f1 f2 f05 fbeta f_measure f_score g_mean precision prec recall sensitivity specificity
     tpr tnr ppv npv true_positive_rate true_negative_rate tp_rate tn_rate
     positive_predictive_value negative_predictive_value
-    ap map mar ar@ p@ r@ ndcg nerr@ mrr reciprocal_rank bpref r_precision r_prec
+    ap map mar ar@ p@ r@ ndcg nerr@ mrr reciprocal_rank recip_rank bpref r_precision r_prec
     iou miou jaccard dice dsc pq panoptic_quality hota idf1 ssim ms_ssim stoi estoi vmaf
+    macc aacc pckh oks surface_dice auc_mu gleu sari
     bleu sacrebleu chrf meteor rouge rouge_l rouge_lsum bert_score anls
     nmi normalized_mutual_info v_measure homogeneity completeness purity fowlkes_mallows rand_score
 """
@@ -31,13 +32,14 @@ _AGREEMENTS = """
     kappa qwk mcc matthews correlation corr corrcoef pearson pearson_r spearman spearman_r
     spearman_rho srho kendall kendall_tau ktau srcc plcc pcc ccc rank_correlation
     distance_correlation ari adjusted_rand rand_index ami adjusted_mutual_info silhouette
-    cosine_similarity youden
+    cosine_similarity cosine_sim cos_sim youden informedness markedness rank_corr npmi modularity
 """
 _GAINS = """
     r2 d2 rsq r_squared explained_variance nse kge skill crpss mutual_info mutual_information
     likelihood log_lik log_prob log_probability elbo lppd elpd positive_likelihood_ratio dor
     reward rewards return returns episode_reward episode_return episodic_return episodic_reward
     ep_rew ep_return hns human_normalized_score human_normalised_score wins elo sharpe sharpe_ratio
+    sortino sortino_ratio calmar calmar_ratio
     profit hypervolume survival_time entropy_gain information_gain
     normalized_gain calinski_harabasz dunn
     psnr snr sdr si_sdr si_sdri si_snr si_snri sdri pesq mos utmos mota inception_score clip_score
@@ -54,6 +56,8 @@ _ERROR_RATES = """
     zero_one_loss hamming_loss failure_rate miss_rate fpr fnr fdr fomr far frr eer ber hter
     acer apcer bpcer false_positive_rate false_negative_rate false_pos_rate false_neg_rate fp_rate
     fn_rate false_discovery_rate false_alarm_rate brier bbrier mbrier ibs graf ece calibration_error
+    misclass fallout false_accept_rate false_acceptance_rate false_reject_rate false_rejection_rate
+    one_error collision_rate crash_rate hallucination_rate
 """
 _ERRORS = """
     mse rmse nmse nrmse msle rmsle rmsse wrmsse msse rmspe mspe sse medse rse rrse rmsd
@@ -70,15 +74,18 @@ _ERRORS = """
     silog hd95 hausdorff assd chamfer emd wasserstein mmd frechet hausdorff_distance
     chamfer_distance wasserstein_distance levenshtein_distance hamming_distance
     frechet_inception_distance davies_bouldin inertia
+    wmae rmsep rmsecv residual_sum_of_squares theil_u w_quantile_loss smooth_l1 ctc_loss
+    kullback_leibler js_divergence jensen_shannon total_variation_distance dtw shd cllr
+    phone_error_rate phoneme_error_rate angular_error endpoint_error aepe
     gd igd tour_length makespan optimality_gap primal_gap primal_integral simple_regret
     demographic_parity_difference equalized_odds_difference
 """
-_SIGNED_LOSSES = "nll nlpd rcll aic aicc bic waic bpd bits_per_dim regret poisson_loss"
+_SIGNED_LOSSES = "nll nlpd rcll aic aicc bic dic waic looic bpd bits_per_dim regret poisson_loss"
 _PLAIN_LOSSES = "loss losses error errors err cost costs"
 _EXPENSES = """
     time runtime walltime wall_clock latency duration elapsed seconds secs sec millis rtf
     real_time_factor memory mem ram vram n_params num_params n_parameters num_parameters
-    param_count model_size flops gflops macs rank
+    param_count model_size flops gflops macs rank ttft par2 par10 time_to_solution
 """
 
 MEASURES = {
@@ -127,6 +134,7 @@ QUALIFIERS = _words("""
     classif classification regr regression surv clust ir sf cohen cohens quadratic
     poisson gamma tweedie pixel box bbox mask segm word byte token char sentence corpus frame image
     strict loose none flexible extract match prompt inst level shot zero_shot few_shot
+    marginal cut ood worst_group p50 p90 p95 p99
     clean robust reconstruction recon generalization rollout epoch batch step pa ate
     fit predict prediction inference infer run wall cpu gpu user serialized ms s mb gb db
 """)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.data.columns import find_column, plain, role_of
+from sigtest.data.columns import find_column, plain, role_of, words_of
 from sigtest.data.long import Long
 from sigtest.data.measures import Doubted, direction_of, is_neutral, measure_of
 from sigtest.data.rows import Rows
@@ -15,6 +15,11 @@ from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools, Floats
 
 _PRINTED = 1e-4  # a copy may have been rounded
+
+# Columns whose labels, such as "hinge", say how a model was trained; and those that often do.
+_SETTINGS = {"param", "params", "config", "penalty", "regularizer", "regularization", "norm"}
+_OBJECTIVES = {"loss", "criterion", "objective"}
+_ORDINARY = {"l1", "l2", "huber", "hinge", "sql", "memory", "rank"}  # labels of other things too
 
 
 def deciding_names(
@@ -32,19 +37,45 @@ def deciding_names(
             and any(map(is_neutral, set(names)))
             and _names_the_score(long, column, labels)
         ):
-            pairs = zip(names, labels.tolist(), strict=True)
-            names = [label if is_neutral(name) else name for name, label in pairs]
-    for at in _unused_metrics(long):
-        losses = [label for label, higher in _directions(long, at).items() if higher is False]
-        if losses:
-            evidence = f"The unused column {shown(long.table.names[at])} says {shown(losses[0])}"
-            return [Doubted(name, evidence) if is_neutral(name) else name for name in names]
+            doubt = _doubt_of_labels(column, labels)
+            names = [
+                (Doubted(name, doubt) if doubt else label) if is_neutral(name) else name
+                for name, label in zip(names, labels.tolist(), strict=True)
+            ]
+    if any(map(is_neutral, set(names))) and (doubt := _sign_of_a_loss(long)):
+        return [Doubted(name, doubt) if is_neutral(name) else name for name in names]
     return names
+
+
+def _doubt_of_labels(column: Hashable, labels: "pd.Index[Any]") -> str:
+    """In words, where a column's losses may as well be settings or topics."""
+    distinct = labels.unique().tolist()
+    losses = [label for label in distinct if direction_of(label) is False]
+    objectives = not _OBJECTIVES.isdisjoint(words_of(column))
+    ordinary = all(plain(label) in _ORDINARY for label in distinct)
+    if not losses or role_of(column) == "metric" or not (objectives or ordinary):
+        return ""
+    return f"{shown(losses[0])} in the column {shown(column)} may or may not name what was measured"
+
+
+def _sign_of_a_loss(long: Long) -> str:
+    """In words, what in the unused columns says that the scores are losses."""
+    table, scores = long.table, long.numbers["score"]
+    for at in _unused_metrics(long):
+        if losses := [label for label, higher in _directions(long, at).items() if higher is False]:
+            return f"The unused column {shown(table.names[at])} says {shown(losses[0])}"
+    for at in long.unused:
+        loss = direction_of(table.names[at]) is False and table.holds_numbers(at)
+        if loss and (scores > 0).any() and _copies(long, at)[~np.isnan(scores)].all():
+            return f"The scores copy the column {shown(table.names[at])}"
+    return ""
 
 
 def _names_the_score(long: Long, column: Hashable, labels: "pd.Index[Any]") -> bool:
     if role_of(column) == "metric":
         return True
+    if _SETTINGS.intersection(words_of(column)):
+        return False
     distinct = labels.unique().tolist()
     known = [label for label in distinct if direction_of(label) is not None]
     # One dataset may well be called SQL or MAP.
