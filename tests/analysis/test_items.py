@@ -160,3 +160,23 @@ def test_mmlu_pro_agrees_with_statsmodels(public, reference):
     for x, y, expected in reference("mmlu_pro_items", "clustered standard error" + pair, 66):
         row = row_of(clustered, x, y)
         assert row["diff_mean"] / row["t_statistic"] == expected
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_the_variance_of_runs_counts_on_any_scale(unit):
+    frame = random_items(2, 20, runs=3)
+    scaled = frame.assign(score=frame["score"] * unit).sigtest.all_pairs()
+    assert scaled["p_value"][0] == pytest.approx(frame.sigtest.all_pairs()["p_value"][0])
+
+
+@pytest.mark.parametrize("samples", ["run", "repeat"])
+def test_an_item_with_more_samples_weighs_no_more_in_normalizing(samples):
+    frame = random_items(3, 10, runs=3).query("run == 0 or item < 3")
+    means = frame.rename(columns={"run": samples}).sigtest.pivot(normalize="minmax")
+    assert [means.min(axis=None), means.max(axis=None)] == pytest.approx([0, 1])
+
+
+@allow_gaps
+def test_one_item_that_all_algorithms_share_gives_no_omnibus_verdict():
+    frame = random_items(3, 5).query("item == 0 or algorithm != 'a0'")
+    assert frame.sigtest.omnibus()["significant"].isna().all()

@@ -185,6 +185,19 @@ def test_the_cluster_comes_along_with_the_item(items):
     assert_frame_equal(ignored.validate().sigtest.all_pairs(), ignored.all_pairs())
 
 
+def test_a_cluster_id_comes_along_too(items):
+    same(items.rename(columns={"cluster": "cluster_id"}), items)
+
+
+@pytest.mark.parametrize(
+    ("name", "role"), [("patient_id", "item"), ("subject", "item"), ("run_id", "run")]
+)
+def test_the_first_remedy_follows_the_name_of_the_column(items, name, role):
+    with pytest.raises(ResultsError) as refusal:
+        items.drop(columns="cluster").rename(columns={"item": name}).sigtest.all_pairs()
+    assert refusal.value.remedies[0] == {role: name}
+
+
 def test_an_item_in_two_clusters_is_refused_but_not_across_datasets(items):
     moved = items.assign(
         cluster=items["cluster"].mask(items.eval("item == 7 and algorithm == 'a0'"), 9)

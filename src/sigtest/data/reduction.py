@@ -8,7 +8,7 @@ import numpy as np
 from sigtest.data.design import Design, counters
 from sigtest.data.labels import examples_of
 from sigtest.data.rows import KEY_ORDER, Rows
-from sigtest.stats.arrays import Floats, Ints, places_in
+from sigtest.stats.arrays import Floats, Ints, places_in, quotient
 from sigtest.stats.estimates import Runs
 from sigtest.stats.noise import denoised, noise_of
 
@@ -35,10 +35,11 @@ def reduce(rows: Rows, within: Design, precision: float) -> Reduced:
     cell, cells = items.numbered("dataset", "algorithm")
     means, owner = _means(run, runs, residuals), cell[item[examples_of(run, runs)]]
     n = np.bincount(owner[~np.isnan(means)], minlength=cells)
-    squares = _means(owner, cells, (means - _means(owner, cells, means)[owner]) ** 2)
-    std = denoised(
-        np.sqrt(squares * n / np.maximum(n - 1, 1)), _means(cell, cells, _noise(items, precision))
-    )
+    noise = _means(cell, cells, _noise(items, precision))
+    # In units of the noise, squares neither overflow nor vanish.
+    offsets = quotient(means - _means(owner, cells, means)[owner], noise[owner])
+    squares = _means(owner, cells, np.where(np.isnan(means), np.nan, offsets**2))
+    std = denoised(noise * np.sqrt(squares * n / np.maximum(n - 1, 1)), noise)
     return Reduced(items, Runs(std[cell], n[cell]))
 
 

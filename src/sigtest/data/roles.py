@@ -31,7 +31,8 @@ def find_roles(table: Table, named: Mapping[str, Any]) -> Roles:
         roles |= _needed_keys(table, roles, spare)
     if scores := _scores(table, spare.get("score", []), by_metric="metric" in roles):
         roles["score"] = scores
-    clusters = [at for at in spare.get("cluster", []) if plain(table.names[at]) == "cluster"]
+    clusters = spare.get("cluster", [])
+    clusters = [at for at in clusters if plain(table.names[at]) == "cluster"] or clusters
     if "item" in roles and len(clusters) == 1:
         roles["cluster"] = tuple(clusters)
     return {role: roles[role] for role in ROLES if role in roles}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.data.labels import examples_of
+from sigtest.data.reduction import averaged
 from sigtest.data.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing
@@ -27,6 +28,12 @@ class _Means(NamedTuple):
 @np.errstate(invalid="ignore")
 def _dataset_means(rows: Rows) -> _Means:
     rows = rows.in_order()
+    # An item or a run counts once, however many samples it has.
+    keys = rows.keys.keys()
+    if "repeat" in keys and keys & {"item", "run"}:
+        rows, _ = averaged(rows, "repeat", DOUBLE_PRECISION)
+    if {"item", "run"} <= keys:
+        rows, _ = averaged(rows, "run", DOUBLE_PRECISION)
     (cell, cells), (dataset, count) = (
         rows.numbered("dataset", "algorithm"),
         rows.numbered("dataset"),

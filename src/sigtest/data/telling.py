@@ -21,7 +21,8 @@ _TIMES = {"time", "timestamp", "date", "datetime", "utc", "created", "started", 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
 _SAVED_INDEX = re.compile(r"unnamed \d+|index|level \d|column \d+|")
 STAGES = {"epoch", "epochs", "step", "steps", "checkpoint", "filter"}  # of one run: no repeats
-_ROUNDS = {"trial", "replicate", "replication", "sample"}
+_ROUNDS = {"run", "trial", "replicate", "replication", "sample", "episode"}
+_CASES = {"subject", "patient", "participant", "image", "user", "utterance", "sentence", "series"}
 _SPLITS = {"iteration", "iter", "resample"}  # which may share training data, as runs do not
 
 
@@ -117,6 +118,9 @@ def _likely_roles(table: Table, roles: Roles, at: int, *, alone: bool) -> tuple[
         return ("by",)
     if suggested in ("fold", "item", "metric") and suggested not in roles:
         return suggested, "by"
+
+    if words & _CASES and not within:
+        return "item", "dataset", "by"
 
     likely = ["algorithm", "by"]
     if "dataset" not in roles and labels.dtype.kind not in "fb":

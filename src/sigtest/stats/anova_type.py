@@ -27,6 +27,7 @@ class Moments(NamedTuple):
     draws: int
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # a lone cluster, which is never tested
 def paired_moments(
     scores: Floats, noise: Floats, clusters: Ints, test_train_ratio: float, runs: Runs
 ) -> Moments:
