@@ -31,7 +31,7 @@ def test_over_datasets_the_mean_has_students_interval_at_the_level():
     frame = random_results(2, 6, 5)
     means, rows = wide_means(frame)["a0"], frame.sigtest.leaderboard(significance_level=0.1)
     assert ends(rows) == student(means.mean(), means.var() / 6, 5, 0.9)
-    assert "90% t interval over datasets, about datasets like these" in rows["method"][0]
+    assert "90% t interval over datasets like these" in rows["method"][0]
 
 
 @pytest.mark.parametrize(("repeats", "factor"), [(1, 1 / 10 + 1 / 9), (10, 2 / 10)])

@@ -96,8 +96,8 @@ def test_tiny_and_huge_scores_keep_their_labels_apart(draw, factor):
 @each_plot
 def test_the_caption_can_be_left_out(draw):
     captioned, bare = (draw(*named(4), width=3.25, caption=caption) for caption in (True, False))
-    assert "about datasets like these" in words(captioned)
-    assert "about datasets like these" not in words(bare)
+    assert "datasets like these" in words(captioned)
+    assert "datasets like these" not in words(bare)
     assert bare.figure.get_figheight() < captioned.figure.get_figheight()
 
 

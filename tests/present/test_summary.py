@@ -216,7 +216,7 @@ def test_across_metrics_the_table_keeps_each_datasets_own_scores_and_direction()
     frame["metric"] = frame["dataset"].map({0: "auc", 1: "logloss", 2: "auc"})
     text = prose(frame, across_metrics=True)
     assert "by normalized score" in text
-    assert "0 auc *0.9000 0.7000 2 auc *0.8000 0.6000 1 logloss *0.2000 0.4000" in text
+    assert "0 auc *0.9 0.7 2 auc *0.8 0.6 1 logloss *0.2 0.4" in text
 
 
 @allow_gaps

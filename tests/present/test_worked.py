@@ -79,7 +79,7 @@ def test_the_expected_sentences_are_true(kind):
         f"{worked.difference('oak', 'ash').mean():.2f} ahead of ash.",
         "oak cannot be told apart from ash, which could also be the best.",
         "oak is significantly better than elm.",
-        "Of 3 pairs tested, 2 differ significantly at the 5% level.",
+        "Of 3 pairs tested, 2 differ significantly at the 5% level, by the Wilcoxon",
         "finds a difference among the algorithms",
     ):
         assert sentence in expected(kind)

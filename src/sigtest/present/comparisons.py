@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sigtest.analysis.records import Method
+from sigtest.analysis.records import Method, Note
 
 Columns: TypeAlias = Mapping[Hashable, NDArray[Any]]
 
@@ -54,6 +54,9 @@ class Comparisons:
         """The places of those that some rival is significantly better than."""
         verdict = self.columns["verdict"]
         return {*self.y[verdict > 0].tolist(), *self.x[verdict < 0].tolist()}
+
+    def has_note(self, note: Note) -> bool:
+        return any(note in notes for notes in set(self.columns["note"]))
 
     def between(self, x: int, y: int) -> Pair:
         row, columns = self._rows[x, y], self.columns

@@ -79,5 +79,5 @@ def _too_little(standing: Standing, pair: Pair, places: list[int]) -> str:
     if math.isnan(pair.verdict):
         return "they share too few scores for a test"
     if shared < 3 and part.design is not Design.SUITE:
-        return f"they share only {counted(shared, unit)}"
+        return f"{'there are' if shared == whole else 'they share'} only {counted(shared, unit)}"
     return ""

@@ -15,7 +15,14 @@ from sigtest.present.content import Cell, Table, cell, text_cell
 from sigtest.present.pair_tables import only_some
 from sigtest.present.palette import LOOKS
 from sigtest.present.standing import Standing
-from sigtest.present.values import label, number, record, row_decimals
+from sigtest.present.values import (
+    MOST_DECIMALS,
+    label,
+    number,
+    record,
+    row_decimals,
+    written_decimals,
+)
 from sigtest.present.wording import direction_phrase, sentence
 from sigtest.stats.arrays import Floats, Ints
 
@@ -35,12 +42,16 @@ def per_dataset(standing: Standing, *, spread: bool = True, fewer: bool = False)
     metrics = list(zip(columns["measure"][first], columns["higher_better"][first], strict=True))
     own_metrics = part.preparation.across_metrics and metrics[0][0] != part.measure
     alike = part.shared_scale and not own_metrics
+    # Scores that were given to three decimals must not seem to have a fourth.
+    as_given = standing.digits is None and part.replicates[1] <= 1
+    given = written_decimals(mean) if as_given else MOST_DECIMALS
     rows = []
     for row, dataset in enumerate(datasets):
         names = [text_cell(dataset)]
         names += [text_cell(metrics[row][0])] if own_metrics else []
         digits = decimals_of(standing, mean[row], alike=alike)
         digits = [None if d is None else _shorter(d, alike=alike) if fewer else d for d in digits]
+        digits = [None if d is None else min(d, given) for d in digits]
         values = (table[row].tolist() for table in (mean, std, verdict, best))
         rows.append(
             names + [_cell(standing, spread, *own) for own in zip(digits, *values, strict=True)]
@@ -138,6 +149,15 @@ def methods_within(standing: Standing) -> list[Method]:
     return list(dict.fromkeys(columns["method"][~np.isnan(columns["verdict"])]))
 
 
+def adjustment_within(standing: Standing, within: list[Method]) -> str:
+    """A clause for the correction of the table's verdicts, or nothing where each stands alone."""
+    largest = max(method.family_size for method in within)
+    if largest == 1:
+        return ""
+    family = "over all datasets" if largest >= len(standing.names) else "for each dataset"
+    return f", and {prose.adjustment(within[0])} {family}"
+
+
 def lacking_ratio(standing: Standing) -> int:
     """How many datasets have no verdicts for want of a test/train ratio."""
     columns = standing.columns("datasets")
@@ -162,8 +182,8 @@ def _caption(standing: Standing, what: str, *, spread: bool, footer: bool) -> li
     if within:
         sentences.append(
             f"▲ significantly better and ▼ significantly worse than {baseline} at the "
-            f"{prose.percent(part.level)} level, by {prose.tests(within)} with "
-            f"{prose.adjustment(within[0])}."
+            f"{prose.percent(part.level)} level, by {prose.tests(within)}"
+            f"{adjustment_within(standing, within)}."
         )
     if unknown := lacking_ratio(standing):
         sentences.append(

@@ -81,9 +81,11 @@ def _rank(standing: Standing, place: int) -> str:
 
 
 def _first_in_ranking(standing: Standing, leader: int) -> list[str]:
-    """The ranking compares pair by pair, so it can put another first."""
+    """The ranking goes by mean rank or mean difference, so it can put another first."""
     first, own = (standing.ranking[place]["mean_rank"] for place in (0, leader))
     if leader == 0 or math.isclose(first, own):
         return []
-    ranks = f", with a mean rank of {number(first, 2).text} against {number(own, 2).text}"
-    return [f"Pair by pair, {standing.names[0]} ranks first{ranks if first < own else ''}."]
+    if first > own:
+        return [f"By mean difference from its rivals, {standing.names[0]} is first."]
+    ranks = f"a mean rank of {number(first, 2).text} against {number(own, 2).text}"
+    return [f"Pair by pair, {standing.names[0]} ranks first, with {ranks}."]

@@ -56,7 +56,7 @@ def interval_phrase(method: BoardMethod, kind: str = "interval") -> str:
     """'95% interval over runs, about these datasets'."""
     opening = f"{100 * (1 - method.level):g}% {kind} over"
     if method.design is Design.DATASETS:
-        return f"{opening} datasets, about datasets like these"
+        return f"{opening} datasets like these"
     units = f"{method.replicate or 'run'}s"
     if method.clustered:
         units += " in clusters"

@@ -4,12 +4,12 @@ import math
 from collections import Counter
 from importlib.metadata import version
 
-from sigtest.analysis.records import Method
+from sigtest.analysis.records import Method, Note
 from sigtest.data.design import Design
 from sigtest.phrases import counted
 from sigtest.present import prose
 from sigtest.present.content import Sentence
-from sigtest.present.dataset_table import methods_within
+from sigtest.present.dataset_table import adjustment_within, methods_within
 from sigtest.present.leaderboard_wording import interval_phrase
 from sigtest.present.standing import Row, Standing
 from sigtest.present.values import number, p_phrase
@@ -17,6 +17,17 @@ from sigtest.present.wording import sentence
 
 _VERSION = version("sigtest")
 HODGES_LEHMANN = "Hodges and Lehmann 1963"
+# Tests that their sources do not spell out, so that a paper's reader could not repeat them.
+_DEFINITIONS = {
+    "guarded_t": (
+        "The guarded test is the corrected resampled t-test with a floor of 2r/(1 + r) on its "
+        "variance factor 1/n + r, for n folds and a test/train ratio r"
+    ),
+    "suite_t": (
+        "The fixed-suite test is of the mean difference over the datasets, with a variance summed "
+        "from each dataset's own"
+    ),
+}
 
 
 def methods(standing: Standing) -> list[Sentence]:
@@ -39,8 +50,8 @@ def methods(standing: Standing) -> list[Sentence]:
             answer += " on relative scores"
         sentences.append(Sentence(answer, prose.sources(suite)))
     if standing.omnibus:
-        sentences.append(_omnibus(standing, standing.omnibus))
-    sentences += _leaders(standing) + _within(standing)
+        sentences += _omnibus(standing, standing.omnibus)
+    sentences += _leaders(standing) + _within(standing) + _definitions(standing)
     return [*sentences, Sentence(f"We used sigtest {_VERSION}")]
 
 
@@ -71,12 +82,23 @@ def _pairs(standing: Standing) -> list[Sentence]:
     if standing.part.shared_scale and any(method.median for method in used):
         median = "Under Wilcoxon's test, a pair's difference is the Hodges–Lehmann median"
         sentences.append(Sentence(median, (HODGES_LEHMANN,)))
+    if standing.family.has_note(Note.FAILURES_COUNTED):
+        failures = (
+            "Where the better of a pair failed on whole datasets, the test was repeated with those "
+            "as its largest losses, and the larger p was kept"
+        )
+        sentences.append(Sentence(failures))
+    return sentences + _decision(standing, usual)
+
+
+def _decision(standing: Standing, usual: Method) -> list[Sentence]:
+    if usual.family_size == 1:
+        return [Sentence(f"A difference was significant where p was below {usual.level:g}")]
     family = counted(usual.family_size, "comparison")
     if usual.family_size > standing.family.tested.sum():
         family += " of all parts"
     corrected = f"The p-values of the family of {family} had {prose.adjustment(usual)}"
     return [
-        *sentences,
         Sentence(corrected, usual.correction.sources)
         if usual.correction
         else Sentence(f"The test adjusts for all {family}"),
@@ -90,7 +112,10 @@ def _observations(standing: Standing, method: Method) -> str:
     if method.design is Design.RUNS:
         return "Each run was one observation, and runs were not paired"
     if method.design is Design.SUITE:
-        return f"The datasets were fixed and weighed equally; errors came from their {replicate}s"
+        return (
+            "The datasets were fixed and weighed equally, and standard errors came from their "
+            f"{replicate}s{_allowance(method, ', allowing for')}"
+        )
     if method.design is Design.DATASETS and standing.part.replicates[1] > 1:
         over = (
             "each algorithm's own runs"
@@ -100,29 +125,32 @@ def _observations(standing: Standing, method: Method) -> str:
         return f"Each dataset was one observation: the mean over {over}"
     unit = "dataset" if method.design is Design.DATASETS else replicate
     text = f"Each {unit} that {sharing} completed was one observation"
+    return text + _allowance(method, ", and standard errors allowed for")
+
+
+def _allowance(method: Method, opening: str) -> str:
     allowed = [
         name
         for name, holds in (("clusters", method.clustered), ("runs", method.over_runs))
         if holds
     ]
-    return f"{text}, and errors allowed for {' and '.join(allowed)}" if allowed else text
+    return f"{opening} {' and '.join(allowed)}" if allowed else ""
 
 
-def _omnibus(standing: Standing, row: Row) -> Sentence:
+def _omnibus(standing: Standing, row: Row) -> list[Sentence]:
     method = row["method"]
     degrees = ", ".join(f"{round(row[df], 2):g}" for df in ("df1", "df2") if math.isfinite(row[df]))
     statistic = f"{'chi-squared' if math.isnan(row['df2']) else 'F'}({degrees})"
     p = p_phrase(row["p_value"], method.level)
-    details = [", with no tie correction"] if method.tie_correction is False else []
-    details += [f"; {sentence(note)}" for note in row["note"]]
-    return Sentence(
+    ties = ", with no tie correction" if method.tie_correction is False else ""
+    outcome = Sentence(
         f"The omnibus test, on which the pairwise tests did not depend, finds "
         f"{'a' if row['significant'] else 'no'} difference among the algorithms as a whole: "
         f"{statistic} = {number(row['statistic'], 2).text}, {p}, "
-        f"by the {method.test.title} on {counted(row['n'], prose.unit(standing.part))}"
-        + "".join(details),
+        f"by the {method.test.title} on {counted(row['n'], prose.unit(standing.part))}{ties}",
         method.test.sources,
     )
+    return [outcome, *(Sentence(f"In that test, {sentence(note)}") for note in row["note"])]
 
 
 def _leaders(standing: Standing) -> list[Sentence]:
@@ -135,12 +163,13 @@ def _leaders(standing: Standing) -> list[Sentence]:
             sentences.append(Sentence(text, aggregate.sources + interval.sources))
     tested = [row["method"] for row in standing.rows("best") if not math.isnan(row["p_value"])]
     if tested:
-        sentences.append(
-            Sentence(
-                "An algorithm could be the best unless some rival was significantly better in a "
-                f"one-sided test, with p multiplied by the number of rivals ({tested[0].rivals:,})"
-            )
+        text = (
+            "An algorithm could be the best unless a rival was significantly better by "
+            f"{prose.tests(tested)}, one-sided"
         )
+        if tested[0].rivals > 1:
+            text += f", with p multiplied by the number of rivals ({tested[0].rivals:,})"
+        sentences.append(Sentence(text))
     return sentences
 
 
@@ -148,12 +177,17 @@ def _within(standing: Standing) -> list[Sentence]:
     within = methods_within(standing)
     if not within or standing.baseline is None or standing.part.datasets == 1:
         return []
-    correction = within[0].correction
-    family = (
-        "over all datasets" if within[0].family_size >= len(standing.names) else "for each dataset"
-    )
+    adjustment = adjustment_within(standing, within)
+    correction = within[0].correction if adjustment else None
     text = (
         f"Within each dataset, algorithms were compared with {standing.names[standing.baseline]} "
-        f"by {prose.tests(within)}{prose.ratio(within)}, and {prose.adjustment(within[0])} {family}"
+        f"by {prose.tests(within)}{prose.ratio(within)}{adjustment}"
     )
     return [Sentence(text, prose.sources(within) + (correction.sources if correction else ()))]
+
+
+def _definitions(standing: Standing) -> list[Sentence]:
+    used = [*standing.family.methods, *methods_within(standing)]
+    used += standing.suite.methods if standing.suite else []
+    names = {method.test.name for method in used}
+    return [Sentence(text) for name, text in _DEFINITIONS.items() if name in names]

@@ -59,7 +59,7 @@ def pairs(standing: Standing, *, with_notes: bool) -> Table | None:
 def _by(pairs: Comparisons) -> str:
     if not pairs.methods:
         return ""
-    return f", by {prose.tests(pairs.methods)} with {prose.adjustment(next(iter(pairs.methods)))}"
+    return f", by {prose.tests(pairs.methods)}{prose.adjusted(next(iter(pairs.methods)))}"
 
 
 def _units(standing: Standing) -> str:
@@ -67,8 +67,9 @@ def _units(standing: Standing) -> str:
     return "pairs of runs" if part.design is Design.RUNS else f"{prose.unit(part)}s"
 
 
-def _difference(standing: Standing, pair: Pair, value: float, **style: bool) -> Value:
+def _difference(standing: Standing, pair: Pair, value: float, *, signed: bool = False) -> Value:
     """Nothing where it would be a raw average over datasets whose scales differ."""
+    style = {"signed": signed, "may_vanish": pair.verdict == 0}  # a WIN must not round to 0
     if not pair.method.relative:
         return number(value, standing.decimals, **style) if standing.part.shared_scale else EMPTY
     share = number(100 * value, 1, **style)
@@ -77,8 +78,7 @@ def _difference(standing: Standing, pair: Pair, value: float, **style: bool) -> 
 
 def _interval(standing: Standing, pair: Pair) -> Cell:
     def show(end: float) -> Value:
-        """Beside a WIN, an end must not round to 0."""
-        return _difference(standing, pair, end, may_vanish=pair.verdict == 0)
+        return _difference(standing, pair, end)
 
     return text_cell(interval(pair.low, pair.high, show) if show(0.0).text else "")
 

@@ -44,12 +44,12 @@ def extent(part: Part) -> str:
         if part.clusters:
             held += f" in {counted(part.clusters, 'cluster')}"
         if part.runs[1] > 1:
-            held += f", scored by {_between(part.runs, 'run')}"
+            held += f" ({_between(part.runs, 'run')} of each algorithm)"
     if unit(part) != "dataset":
         return f"{held} each" if part.design is Design.RUNS else held
     datasets = counted(part.datasets, "dataset")
     if part.items:
-        return f"{datasets} with {held}"
+        return f"{datasets} with a total of {held}"
     return f"{datasets} with {held} each" if part.replicates[1] > 1 else datasets
 
 
@@ -79,6 +79,11 @@ def ratio(methods: Collection[Method]) -> str:
     return f" with a test/train ratio of {' to '.join(ends)}" if ends else ""
 
 
+def adjusted(method: Method) -> str:
+    """A clause for the correction, or nothing where there is one comparison."""
+    return f" with {adjustment(method)}" if method.family_size > 1 else ""
+
+
 def adjustment(method: Method) -> str:
     if method.correction is None:
         return "its own adjustment"
@@ -98,8 +103,10 @@ def notes(
     for rows in kinds.values():
         first, note = [subject(row) for row, _ in rows[:3]], rows[0][1]
         if any(other != note for _, other in rows):  # each has its own numbers
-            others = counted(len(rows) - 1, f"other {noun}")
-            sentences.append(f"For {first[0]}: {sentence(note)}; likewise for {others}.")
+            sentences += [f"For {subject(row)}: {sentence(own)}." for row, own in rows[:2]]
+            if len(rows) > 2:
+                others = counted(len(rows) - 2, f"other {noun}")
+                sentences.append(f"Likewise for {others}.")
             continue
         which = enumerated(first)
         if len(rows) > 3:

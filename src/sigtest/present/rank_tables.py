@@ -32,6 +32,8 @@ def ranking(standing: Standing, *, spread: bool = True) -> Table:
     counts = [row["n"] for row in rows]
     if part.shared_scale and len(set(counts)) > 1 and part.design is not Design.RUNS:
         caption.append(f"Means over different {unit}s are not comparable.")
+    if part.shared_scale and _leaderboard_differs(standing):
+        caption.append("Unlike the leaderboard's, these means are of all that each completed.")
     columns[f"{unit.capitalize()}s"] = [cell(number(n, 0)) for n in counts]
     if focus is None:
         columns["W/T/L"] = [text_cell(record(r["wins"], r["ties"], r["losses"])) for r in rows]
@@ -41,13 +43,23 @@ def ranking(standing: Standing, *, spread: bool = True) -> Table:
             "No two that share a letter were found to differ.",
         ]
     else:
-        columns["Verdict"] = [
+        columns[f"Against {standing.names[focus]}"] = [
             text_cell("") if x == focus else verdict_cell(standing.family.between(x, focus).verdict)
             for x in range(len(rows))
         ]
         caption.append(f"The verdict is for the row against {standing.names[focus]}.")
     briefer = (lambda: ranking(standing, spread=False)) if spread else None
     return Table("ranking", "Ranking", caption, *across(columns), briefer=briefer)
+
+
+def _leaderboard_differs(standing: Standing) -> bool:
+    """It fills failed runs, and leaves out the datasets that some lack."""
+    return any(
+        standing.score(standing.ranking[standing.places[row["algorithm"]]]["mean"]).text
+        != standing.score(row["estimate"]).text
+        for row in standing.leaderboard
+        if not is_share(row)
+    )
 
 
 def _groups(letters: str) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pandas.api.types import is_list_like
 
 from sigtest.errors import Keyword, ResultsError, misfit
+from sigtest.present.values import MOST_DECIMALS
 
 # Of the optional frames of ``Findings``.
 _NEEDS = {
@@ -21,7 +22,6 @@ _NEEDS = {
 }
 SECTIONS = tuple(_NEEDS)
 _OF_ALL_PAIRS = ("matrix", "diagram")
-_MOST_DIGITS = 15
 
 
 class Contents(NamedTuple):
@@ -36,9 +36,9 @@ class Contents(NamedTuple):
 
 def contents(sections: Sequence[str] | None, digits: int | None, *, focused: bool) -> Contents:
     """A focus has a family of its own, so by default it leaves out what shows that of all pairs."""
-    if digits is not None and (isinstance(digits, bool) or digits not in range(_MOST_DIGITS + 1)):
+    if digits is not None and (isinstance(digits, bool) or digits not in range(MOST_DECIMALS + 1)):
         raise ResultsError(
-            Keyword("digits", digits), f" must be a whole number of decimals, 0 to {_MOST_DIGITS}."
+            Keyword("digits", digits), f" must be a whole number of decimals, 0 to {MOST_DECIMALS}."
         )
     digits = None if digits is None else int(digits)
     if sections is None:

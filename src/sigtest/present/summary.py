@@ -2,6 +2,7 @@
 
 import math
 
+from sigtest.analysis.records import Note
 from sigtest.data.design import Design
 from sigtest.phrases import counted
 from sigtest.present import prose
@@ -78,11 +79,12 @@ def _count(standing: Standing) -> list[str]:
     tested, differing = int(family.tested.sum()), int((abs(family.columns["verdict"]) == 1).sum())
     if not tested:
         return []
+    how = f"at the {level} level, by {prose.tests(family.methods)}"
+    if len(family) == 1:
+        return [f"The two were compared {how}."]
     among = "" if standing.focus is None else f" with {standing.names[standing.focus]}"
-    return [
-        f"Of {counted(tested, 'pair')} tested{among}, {differing:,} "
-        f"{'differs' if differing == 1 else 'differ'} significantly at the {level} level."
-    ]
+    differ = {0: "none differs", 1: "1 differs"}.get(differing, f"{differing:,} differ")
+    return [f"Of {counted(tested, 'pair')} tested{among}, {differ} significantly {how}."]
 
 
 def _scope(standing: Standing, subject: int) -> list[str]:
@@ -139,8 +141,10 @@ def _missing(standing: Standing) -> list[str]:
         f"{enumerated(lacking, 6)}."
     ]
     if filled < missing:
+        guarded = standing.family.has_note(Note.FAILURES_COUNTED)
         sentences.append(
-            f"The tests leave out {'those not filled' if filled else f'missing {noun}s'}, which "
-            "can flatter an algorithm that lacks the hard problems."
+            f"{'Otherwise the' if guarded else 'The'} tests leave out "
+            f"{'those not filled' if filled else f'missing {noun}s'}, which can flatter an "
+            "algorithm that lacks the hard problems."
         )
     return sentences

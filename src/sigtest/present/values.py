@@ -12,6 +12,7 @@ from sigtest.stats.median import JUST_ABOVE_ZERO
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _UNWRITABLE = re.compile(r"[\ud800-\udfff\ufffe\uffff]")  # in UTF-8 or XML
+MOST_DECIMALS = 15
 
 
 class Value(NamedTuple):
@@ -96,6 +97,13 @@ def row_decimals(scores: Floats) -> list[int | None]:
         return [decimals] * len(scores)
     above = np.floor(np.log10(np.fmax(np.abs(scores), 10.0**typical))) - typical
     return [max(decimals - int(orders) * (orders > 1), 0) for orders in above.tolist()]
+
+
+def written_decimals(scores: Floats) -> int:
+    """The fewest decimals that show all these scores exactly."""
+    present = scores[np.abs(scores) < 1e12]
+    exact = (d for d in range(MOST_DECIMALS) if np.allclose(present.round(d), present, 1e-12, 0))
+    return next(exact, MOST_DECIMALS)
 
 
 def _magnitude(values: Floats) -> int | None:

@@ -12,7 +12,7 @@ from sigtest.errors import ResultsError
 from sigtest.phrases import counted
 from sigtest.present.plots import captions
 from sigtest.present.plots.fitting import brief
-from sigtest.present.values import enumerated, label
+from sigtest.present.values import enumerated, label, number
 from sigtest.stats.arrays import Bools, Floats
 from sigtest.stats.groups import longest_runs
 
@@ -58,6 +58,21 @@ class Content:
             "A bar joins algorithms of which no two differ significantly.",
             *self._listed(unbarred, "tied with no bar", 5),
             self.method,
+        ]
+
+    def description(self) -> list[str]:
+        """All that the picture shows, for a reader who cannot see it."""
+        names, shown = self.names, len(self.names)
+        ranks = (f"{n} {number(rank, 2).text}" for n, rank in zip(names, self.ranks, strict=True))
+        bars = [
+            f"One bar runs from {names[first]} to {names[last]}."
+            for first, last in self.bars(shown)
+        ]
+        return [
+            f"Mean ranks: {enumerated(ranks, shown)}.",
+            *(bars or ["There is no bar."]),
+            *self.caption(shown),
+            *self.notices(shown),
         ]
 
     def notices(self, shown: int) -> list[str]:

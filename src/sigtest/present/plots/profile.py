@@ -48,7 +48,7 @@ def draw(canvas: Canvas, rows: pd.DataFrame, part: Part, *, given: bool) -> Axes
 
     caption = captions.of_board(rows, "band is a pointwise")
     if part.datasets > 1:
-        caption.append("The datasets that all were run on count, and weigh the same.")
+        caption.append("Each dataset that every algorithm was run on weighs the same.")
     notices = [f"The other {len(others):,} of {len(curves):,} are thin lines."] if others else []
     canvas.set_footer(caption, notices)
 

@@ -28,13 +28,21 @@ def _chapter(chapter: Chapter) -> list[str]:
         blocks.append(f"{heading} Diagram")
     if chapter.has_diagram:
         png = base64.b64encode(chapter.picture("png", _DPI)).decode()
-        blocks.append(f"![Critical-difference diagram](data:image/png;base64,{png})")
+        blocks.append(f"![{_escape(_in_words(chapter))}](data:image/png;base64,{png})")
     if chapter.diagram_caption:
         blocks.append(_paragraph(" ".join(chapter.diagram_caption)))
     for table in chapter.tables:
         caption = _paragraph(" ".join(table.caption))
         blocks += [f"{heading} {_escape(table.title)}", caption, _table(table)]
     return blocks
+
+
+def _in_words(chapter: Chapter) -> str:
+    """The picture's alternative text, for sites such as github.com that drop embedded ones."""
+    from sigtest.present.plots.diagram_content import content_of
+
+    content = content_of(chapter.standing.findings, chapter.standing.number)
+    return " ".join(["Critical-difference diagram.", *content.description()])
 
 
 def _escape(text: str) -> str:

@@ -71,8 +71,7 @@ def _chapter(chapter: Chapter, width: int) -> list[str]:
 
 
 def _lacks_ratio(standing: Standing) -> bool:
-    notes = set(standing.pairs.columns["note"])
-    return any(Note.UNKNOWN_RATIO in own for own in notes) or lacking_ratio(standing) > 0
+    return standing.pairs.has_note(Note.UNKNOWN_RATIO) or lacking_ratio(standing) > 0
 
 
 def _heading(title: str, rule: str, width: int) -> str:
