@@ -1,6 +1,6 @@
 """What sigtest raises and warns."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sigtest.phrases import shown
@@ -44,6 +44,11 @@ class MissingResultsWarning(UserWarning):
 def misfit(keyword: str, value: object, why: str, fitting: Iterable[str]) -> ResultsError:
     """An error about an option's value that lists the values that would do."""
     return ResultsError(Keyword(keyword, value), f" {why}. Use one of: {', '.join(fitting)}.")
+
+
+def check_choice(keyword: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise misfit(keyword, value, "is unknown", choices)
 
 
 def _literal(value: object) -> str:

@@ -36,7 +36,7 @@ _SANDWICH = Procedure("sandwich", "sandwich interval", ())
 _PROPAGATED = Procedure("propagated", "propagated interval", ())
 
 
-class Standing(NamedTuple):
+class Aggregated(NamedTuple):
     """``(parts, algorithms)`` values of one aggregate."""
 
     values: Interval
@@ -49,7 +49,7 @@ class Standing(NamedTuple):
 
 class Aggregate(NamedTuple):
     procedure: Procedure
-    compute: Callable[[Board, float], Standing]
+    compute: Callable[[Board, float], Aggregated]
     needs_rival: bool = False
 
 
@@ -63,19 +63,21 @@ def _mean_of(board: Board, values: Floats, level: float) -> tuple[Interval, Proc
     return interval, STUDENT
 
 
-def _mean(board: Board, level: float) -> Standing:
+def _mean(board: Board, level: float) -> Aggregated:
     note = BoardNote.SCALES_DIFFER, np.full(len(board.parts), not board.kind.shared_scale)
-    return Standing(*_mean_of(board, board.pool.scores, level), board.kind.higher_better, note=note)
+    return Aggregated(
+        *_mean_of(board, board.pool.scores, level), board.kind.higher_better, note=note
+    )
 
 
-def _median(board: Board, level: float) -> Standing:
+def _median(board: Board, level: float) -> Aggregated:
     upward = board.kind.higher_better
     if board.kind.over_runs:
-        return Standing(middles.suite_median(board.estimates, level), _PROPAGATED, upward)
-    return Standing(middles.sample_median(board.means, level), _SIGN, upward)
+        return Aggregated(middles.suite_median(board.estimates, level), _PROPAGATED, upward)
+    return Aggregated(middles.sample_median(board.means, level), _SIGN, upward)
 
 
-def _iqm(board: Board, level: float) -> Standing:
+def _iqm(board: Board, level: float) -> Aggregated:
     refuse_right_or_wrong(board)
     pool, shape = board.pool, board.means.shape[:2]
     owner = pool.cell // board.kind.datasets
@@ -88,39 +90,38 @@ def _iqm(board: Board, level: float) -> Standing:
         inner = board.overall(trimmed.winsorised)
         inner = inner._replace(df=middles.trimmed_df(inner.df, share))
     iqm = inner._replace(mean=trimmed.mean.reshape(shape), error=inner.error / share)
-    return Standing(t_interval(iqm, level), _WINSORISED, board.kind.higher_better)
+    return Aggregated(t_interval(iqm, level), _WINSORISED, board.kind.higher_better)
 
 
-def _optimality_gap(board: Board, level: float) -> Standing:
+def _optimality_gap(board: Board, level: float) -> Aggregated:
     refuse_raw_scores(board)
     gap, interval = _mean_of(board, 1 - np.minimum(board.pool.scores, 1), level)
-    return Standing(gap._replace(low=np.maximum(gap.low, 0)), interval, higher_better=False)
+    return Aggregated(gap._replace(low=np.maximum(gap.low, 0)), interval, higher_better=False)
 
 
 def _doubt(board: Board, level: float) -> battles.Doubt:
     refuse_too_many_rivals(board)
-    gains = board.means if board.kind.higher_better else -board.means
-    each = board.estimates._replace(mean=gains)
+    each = board.estimates._replace(mean=board.gains)
     return battles.doubt_of_wins(each, board.wins, board.correlations(), level)
 
 
-def _win_rate(board: Board, level: float) -> Standing:
+def _win_rate(board: Board, level: float) -> Aggregated:
     if board.kind.over_runs:
         rate = battles.suite_win_rate(board.wins, _doubt(board, level), level)
-        return Standing(rate, _PROPAGATED, higher_better=True)
+        return Aggregated(rate, _PROPAGATED, higher_better=True)
     rivals = board.kind.algorithms - 1
     wins = sample_mean(board.wins)
     rates = wins._replace(mean=wins.mean / rivals, error=wins.error / rivals)
-    return Standing(share_interval(rates, level, 1 / rivals), WILSON, higher_better=True)
+    return Aggregated(share_interval(rates, level, 1 / rivals), WILSON, higher_better=True)
 
 
-def _mean_rank(board: Board, level: float) -> Standing:
+def _mean_rank(board: Board, level: float) -> Aggregated:
     rate, k = _win_rate(board, level), board.kind.algorithms
     estimate, high, low = (k - (k - 1) * values for values in rate.values)
-    return Standing(Interval(estimate, low, high), rate.interval, higher_better=False)
+    return Aggregated(Interval(estimate, low, high), rate.interval, higher_better=False)
 
 
-def _elo(board: Board, level: float) -> Standing:
+def _elo(board: Board, level: float) -> Aggregated:
     refuse_too_many_rivals(board)
     k, baseline = board.kind.algorithms, board.kind.baseline
     anchor = np.full(k, 1 / k) if baseline < 0 else (np.arange(k) == baseline) * 1.0
@@ -131,7 +132,7 @@ def _elo(board: Board, level: float) -> Standing:
     else:
         elo, interval = battles.sample_elo(ratings, board.wins, level), _SANDWICH
     note = BoardNote.CLEAN_SWEEP, ratings.swept
-    return Standing(elo, interval, higher_better=True, anchored=True, note=note)
+    return Aggregated(elo, interval, higher_better=True, anchored=True, note=note)
 
 
 def _errors(board: Board, ceiling: float | None) -> Floats:
@@ -144,7 +145,7 @@ def _log_ratios(board: Board, errors: Floats, rival: Ints) -> Means:
     return error_ratios.log_ratio_means(each, rival, board.correlations())
 
 
-def _skill(board: Board, level: float) -> Standing:
+def _skill(board: Board, level: float) -> Aggregated:
     ceiling = error_ceiling(board, "skill")
     require_baseline(board)
     errors = _errors(board, ceiling)
@@ -155,19 +156,19 @@ def _skill(board: Board, level: float) -> Standing:
     else:
         overall = sample_mean(ratios)
     skill = error_ratios.skill(t_interval(overall, level))
-    return Standing(skill, STUDENT, higher_better=True, anchored=True, ceiling=ceiling)
+    return Aggregated(skill, STUDENT, higher_better=True, anchored=True, ceiling=ceiling)
 
 
-def _improvability(board: Board, level: float) -> Standing:
+def _improvability(board: Board, level: float) -> Aggregated:
     ceiling = error_ceiling(board, "improvability")
     errors = _errors(board, ceiling)
     rival = error_ratios.best_rival(errors)
     if board.kind.over_runs:
         shares = error_ratios.suite_improvability(_log_ratios(board, errors, rival), level)
-        return Standing(shares, _PROPAGATED, higher_better=False, ceiling=ceiling)
+        return Aggregated(shares, _PROPAGATED, higher_better=False, ceiling=ceiling)
     each = error_ratios.improvability(error_ratios.log_ratios(errors, rival))
     shares = share_interval(sample_mean(each), level)
-    return Standing(shares, WILSON, higher_better=False, ceiling=ceiling)
+    return Aggregated(shares, WILSON, higher_better=False, ceiling=ceiling)
 
 
 _AGARWAL = ("Agarwal et al. 2021",)

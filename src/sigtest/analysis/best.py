@@ -9,7 +9,7 @@ import pandas as pd
 from sigtest.analysis.cells import notes, shared
 from sigtest.analysis.comparisons import cautious_p, examine_pairs
 from sigtest.analysis.examined import Examined
-from sigtest.analysis.own_scores import own_scores, rounded
+from sigtest.analysis.own_scores import own_scores
 from sigtest.analysis.pairs import Pairs, every_pair
 from sigtest.analysis.records import Note
 from sigtest.analysis.study import Study
@@ -20,6 +20,7 @@ from sigtest.phrases import listing
 from sigtest.stats import student
 from sigtest.stats.arguments import is_number
 from sigtest.stats.arrays import Bools, Floats, Ints
+from sigtest.stats.noise import rounded
 from sigtest.stats.verdicts import significant
 
 

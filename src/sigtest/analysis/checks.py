@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sigtest.analysis.catalogue import BAYES_TESTS, OMNIBUS_TESTS, PAIR_TESTS
-from sigtest.errors import Keyword, ResultsError, misfit
+from sigtest.errors import Keyword, ResultsError, check_choice
 from sigtest.options import DEFAULTS, Options, declared
 from sigtest.phrases import shown
-from sigtest.stats.arguments import is_number
+from sigtest.stats.arguments import is_flag, is_number
 
 MOST_DRAWS = 10_000_000
 _CHOICES = {name: option.choices for name, option in declared(Options).items() if option.choices}
@@ -30,8 +29,8 @@ def _check(name: str, value: Any) -> None:
     choices: Any = _CHOICES.get(name)
     if name == "test":
         choices = dict.fromkeys(["auto", *PAIR_TESTS, *OMNIBUS_TESTS, *BAYES_TESTS])
-    if choices and not (isinstance(value, str) and value in choices):
-        raise misfit(name, value, "is unknown", choices)
+    if choices:
+        check_choice(name, value, choices)
     if demand := _unmet_demand(name, value):
         raise ResultsError(Keyword(name), f" must {demand}, not {shown(value)}.")
 
@@ -47,11 +46,11 @@ def _unmet_demand(name: str, value: Any) -> str | None:
             return f"be a whole number from 1 to {MOST_DRAWS:,}"
         case "seed" if not (whole and value >= 0):
             return "be a whole number from 0"
-        case "tie_correction" | "across_metrics" if not _is_flag(value):
+        case "tie_correction" | "across_metrics" if not is_flag(value):
             return "be True or False"
         case "higher_better":
             flags = value.values() if isinstance(value, Mapping) else [value]
-            return None if all(map(_is_flag, flags)) else "be True or False, for all or by metric"
+            return None if all(map(is_flag, flags)) else "be True or False, for all or by metric"
         case "algorithms" if not (
             pd.api.types.is_list_like(value, allow_sets=False) and len(value)
         ):
@@ -60,8 +59,3 @@ def _unmet_demand(name: str, value: Any) -> str | None:
             named = isinstance(value, str) and value in ("relative", "minmax")
             return None if named else 'be "relative", "minmax", False, or a table of two columns'
     return None
-
-
-def _is_flag(value: object) -> bool:
-    # The text "False" is true, and would turn every verdict round.
-    return isinstance(value, bool | np.bool_)

@@ -9,9 +9,10 @@ import pandas as pd
 
 from sigtest.analysis import answers, families, scores
 from sigtest.analysis.best import best
-from sigtest.analysis.catalogue import OMNIBUS, PAIRS
+from sigtest.analysis.catalogue import MEAN_TESTS, OMNIBUS, PAIRS
 from sigtest.analysis.cells import each
 from sigtest.analysis.comparisons import compare
+from sigtest.analysis.kinds import Error
 from sigtest.analysis.leaderboard import leaderboard
 from sigtest.analysis.omnibus import omnibus
 from sigtest.analysis.pairs import Pairs, against, every_pair
@@ -21,7 +22,6 @@ from sigtest.analysis.ranking import ranking
 from sigtest.analysis.records import Findings, Part
 from sigtest.analysis.study import Study
 from sigtest.data.design import LARGEST_SUITE, Design
-from sigtest.data.experiment import read_experiment
 from sigtest.stats.arrays import Ints
 
 OPTIONAL = ("medians", "suite", "omnibus", "best", "leaderboard", "datasets", "scores")
@@ -91,8 +91,9 @@ def _tests(study: Study) -> _Tests:
     """A named test goes where it fits. One across datasets seldom fits their folds."""
     experiment, name = study.experiment, study.options["test"]
     pairs = PAIRS.meaning(name)
-    # Only "t" carries over to all, since it declares the runs independent.
-    rest = "t" if name == "t" and experiment.within is not Design.RUNS else "auto"
+    # Only the plain t-test carries over to all, since it declares the scores independent.
+    plain = name in MEAN_TESTS and MEAN_TESTS[name].error is Error.PLAIN
+    rest = name if plain and experiment.within is not Design.RUNS else "auto"
     overall = name if name in OMNIBUS.tests else OMNIBUS.meaning(rest)
     if pairs == "auto" or PAIRS.tests[pairs].designs & {Design.DATASETS, Design.SUITE}:
         return _Tests(pairs, overall, rest, rest)
@@ -115,8 +116,7 @@ def _suite(study: Study, asked: Pairs, pairs: pd.DataFrame) -> pd.DataFrame | No
         if parts.any():
             own = study.asking(test="suite_t", interval=None)
             if rescaled:
-                options = own.asking(normalize="relative").options
-                own = Study(read_experiment(experiment.results, options), options)
+                own = scores.prepared_anew(own, normalize="relative")
             rows = compare(own, asked)
             tested = np.bincount(asked.part, rows["significance"].notna(), experiment.parts) > 0
             answered.append(rows[(parts & tested)[asked.part]])
@@ -128,8 +128,7 @@ def _datasets(study: Study, baselines: Ints) -> pd.DataFrame:
     whole = study.experiment
     if not study.options["across_metrics"] or study.options["normalize"] is not None:
         return per_dataset(study, baselines)
-    options = study.asking(across_metrics=False).options
-    apart = Study(read_experiment(whole.results, options), options)
+    apart = scores.prepared_anew(study, across_metrics=False)
     labels, owner = whole.measured.labels, np.zeros(apart.experiment.parts, dtype=np.int64)
     if labels:
         theirs = pd.MultiIndex.from_arrays(

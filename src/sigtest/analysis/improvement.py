@@ -55,8 +55,7 @@ def probability_of_improvement(
     left_out = np.bincount(experiment.dataset_part)[pairs.part] - datasets
     conditions |= {LeftOut(int(count)): left_out == count for count in np.unique(left_out) if count}
     columns = {
-        "x": experiment.algorithms.take(pairs.x),
-        "y": experiment.algorithms.take(pairs.y),
+        **pairs.labels(study),
         **dict(zip(("probability", "ci_low", "ci_high"), values, strict=True)),
         "n": n,
         "method": _methods(study, pairs.part, over_runs=over_runs, several=datasets > 1),

@@ -17,10 +17,11 @@ from sigtest.analysis.study import Study
 from sigtest.data import gaps
 from sigtest.data.boards import Board, Boards, find_boards
 from sigtest.data.pool import pool_of
-from sigtest.errors import Keyword, ResultsError, misfit
+from sigtest.errors import Keyword, ResultsError, check_choice
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools, Ints
 from sigtest.stats.means import Interval
+from sigtest.stats.noise import rounded
 
 
 def leaderboard(
@@ -35,19 +36,18 @@ def leaderboard(
     study = with_failures_as_worst(study)
     code = None if baseline is None else study.code_of(baseline)
     boards = find_boards(pool_of(study.experiment), over, code)
-    sheets = [_Sheet(study, boards, name, baseline).frame() for name in names]
-    return pd.concat(sheets).sort_index(kind="stable") if len(sheets) > 1 else sheets[0]
+    frames = [_Entries(study, boards, name, baseline).frame() for name in names]
+    return pd.concat(frames).sort_index(kind="stable") if len(frames) > 1 else frames[0]
 
 
 def _checked(aggregate: Any) -> list[str]:
     names = list(aggregate) if pd.api.types.is_list_like(aggregate) else [aggregate]
     for name in names or [names]:
-        if not isinstance(name, str) or name not in ("auto", *AGGREGATES):
-            raise misfit("aggregate", name, "is unknown", ["auto", *AGGREGATES])
+        check_choice("aggregate", name, ["auto", *AGGREGATES])
     return list(dict.fromkeys(names))
 
 
-class _Sheet:
+class _Entries:
     """One aggregate's values for each algorithm of the lineup, filled in board by board."""
 
     def __init__(self, study: Study, boards: Boards, name: str, baseline: Hashable | None) -> None:
@@ -73,9 +73,7 @@ class _Sheet:
                 self._enter(board, aggregate)
         self.conditions[BoardNote.NO_SCORE] = ~self.boards.scored
         self.conditions[BoardNote.NO_COMMON_DATASET] = self.boards.scored & (self.n == 0)
-        # Rounding keeps the order of level algorithms from hanging on the last bit of a sum.
-        fraction, exponent = np.frexp(self.loss)
-        order = np.lexsort((np.ldexp(fraction.round(12), exponent), part))
+        order = np.lexsort((rounded(self.loss), part))
         methods = (self.methods.get(at) or self._bare_method(at) for at in range(experiment.parts))
         columns: dict[str, Any] = {
             "algorithm": experiment.algorithms.take(experiment.lineup.algorithm),
@@ -89,27 +87,27 @@ class _Sheet:
         return self.study.frame(part, {name: values[order] for name, values in columns.items()})
 
     def _enter(self, board: Board, aggregate: Aggregate) -> None:
-        standing, kind, at = aggregate.compute(board, self.study.level), board.kind, board.places
-        if standing.anchored and self.baseline is not None and kind.baseline < 0:
+        aggregated, kind, at = aggregate.compute(board, self.study.level), board.kind, board.places
+        if aggregated.anchored and self.baseline is not None and kind.baseline < 0:
             raise ResultsError(
                 Keyword("baseline", self.baseline),
                 f" has no score{self.study.experiment.where(board.parts[0])}, so nothing can be "
                 f"measured against {shown(self.baseline)} there. Name another.",
             )
-        values, flat = without_zero_width(Interval._make(v.ravel() for v in standing.values))
+        values, flat = without_zero_width(Interval._make(v.ravel() for v in aggregated.values))
         unknown = np.isnan(values.low) & ~flat
         self.values[:, at] = values
-        self.loss[at] = -values.estimate if standing.higher_better else values.estimate
+        self.loss[at] = -values.estimate if aggregated.higher_better else values.estimate
         over_runs = np.full(len(at), kind.over_runs)
         conditions = why_no_interval(unknown, over_runs, board.unknown_ratio)
         conditions[BoardNote.SINGLE_RUN] = board.single_run & over_runs
-        if standing.anchored and kind.baseline >= 0:
+        if aggregated.anchored and kind.baseline >= 0:
             fixed = np.arange(len(at)) % kind.algorithms == kind.baseline
             conditions[BoardNote.BASELINE], flat = fixed, flat & ~fixed
             self._pin(at[fixed], at)
         conditions[BoardNote.NO_SPREAD] = flat
-        if standing.note is not None:
-            note, holds = standing.note
+        if aggregated.note is not None:
+            note, holds = aggregated.note
             conditions[note] = holds.repeat(kind.algorithms)
         for name, holds in conditions.items():
             self.conditions[name][at] = holds
@@ -119,13 +117,13 @@ class _Sheet:
             return board_method(
                 self.study,
                 aggregate.procedure,
-                standing.interval,
+                aggregated.interval,
                 over_runs=kind.over_runs,
                 several=kind.datasets > 1,
                 filled=filled,
                 higher_better=kind.higher_better,
-                baseline=str(self.baseline) if standing.anchored and kind.baseline >= 0 else None,
-                ceiling=standing.ceiling,
+                baseline=str(self.baseline) if aggregated.anchored and kind.baseline >= 0 else None,
+                ceiling=aggregated.ceiling,
             )
 
         filled = self.study.experiment.filled[board.parts].tolist()

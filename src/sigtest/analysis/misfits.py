@@ -1,11 +1,10 @@
 """Refusals of a named test that does not fit the experiment."""
 
-import numpy as np
-
 from sigtest.analysis.catalogue import Menu
 from sigtest.analysis.study import Study
 from sigtest.data.design import Design
 from sigtest.data.folds import Splits
+from sigtest.data.items import graded
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import counted, shown
 from sigtest.stats.arrays import Floats, Ints
@@ -57,7 +56,7 @@ def refuse_unless_five_by_two(study: Study, part: Ints, splits: Splits, width: i
 
 def refuse_unless_zeros_and_ones(study: Study, *tables: Floats) -> None:
     for scores in tables:
-        if (other := np.abs(scores * (1 - scores)) > 0).any():
+        if (other := graded(scores)).any():
             raise ResultsError(
                 Keyword("test", study.options["test"]),
                 f" takes one score of 0 or 1 for each item, but one is {shown(scores[other][0])}. "

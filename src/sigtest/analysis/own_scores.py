@@ -8,7 +8,7 @@ from sigtest.data.design import Design
 from sigtest.data.experiment import Experiment
 from sigtest.data.shapes import shapes_of_parts
 from sigtest.data.units import Summary
-from sigtest.stats.arrays import Bools, Floats, batches
+from sigtest.stats.arrays import Bools, batches
 
 
 def own_scores(
@@ -32,10 +32,3 @@ def own_scores(
             runs = experiment.items.runs(group, algorithm)
             std[rows] = np.where(runs.n > 1, runs.std, np.nan)
     return Summary(mean, std, n, noise)
-
-
-def rounded(values: Floats) -> Floats:
-    """To 12 digits, so that the order of level algorithms does not hang on a sum's last bit."""
-    fraction, exponent = np.frexp(values)
-    near: Floats = np.ldexp(fraction.round(12), exponent)
-    return near

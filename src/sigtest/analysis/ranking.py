@@ -9,7 +9,7 @@ import pandas as pd
 
 from sigtest.analysis.catalogue import PAIR_TESTS
 from sigtest.analysis.cells import each, records
-from sigtest.analysis.own_scores import own_scores, rounded
+from sigtest.analysis.own_scores import own_scores
 from sigtest.analysis.pairs import every_pair
 from sigtest.analysis.records import Method
 from sigtest.analysis.rows import verdict_signs
@@ -17,6 +17,7 @@ from sigtest.analysis.study import Study
 from sigtest.data.design import Design
 from sigtest.stats.arrays import quotient
 from sigtest.stats.groups import run_numbers
+from sigtest.stats.noise import rounded
 
 
 def ranking(study: Study, rows: pd.DataFrame) -> pd.DataFrame:

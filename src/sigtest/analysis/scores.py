@@ -1,5 +1,7 @@
 """The scores themselves as tables: checked, pivoted, listed and counted."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +13,7 @@ from sigtest.data.experiment import read_experiment
 from sigtest.data.measures import Doubted
 from sigtest.data.preparation import WORST_IF_FAILED
 from sigtest.data.shapes import shapes_of_pairs
-from sigtest.errors import misfit
+from sigtest.errors import check_choice
 from sigtest.stats.differences import subtract
 
 _LEVELS = ("dataset", "fold", "run", "item")
@@ -49,17 +51,21 @@ def cells(study: Study) -> pd.DataFrame:
     )
 
 
+def prepared_anew(study: Study, **changes: Any) -> Study:
+    """The same results, with other options of preparing their scores."""
+    options = study.asking(**changes).options
+    return Study(read_experiment(study.experiment.results, options), options)
+
+
 def with_failures_as_worst(study: Study) -> Study:
     """Under ``missing="auto"``: failed runs take the worst score on their key."""
     if study.options["missing"] != "auto" or not gaps.has_failed_runs(study.experiment).any():
         return study
-    options = study.asking(missing=WORST_IF_FAILED).options
-    return Study(read_experiment(study.experiment.results, options), options)
+    return prepared_anew(study, missing=WORST_IF_FAILED)
 
 
 def pivot(study: Study, level: str) -> pd.DataFrame:
-    if level not in _LEVELS:
-        raise misfit("level", level, "is unknown", _LEVELS)
+    check_choice("level", level, _LEVELS)
     experiment = study.experiment
     wide = (tables.wide_means if level == "dataset" else tables.wide_scores)(experiment)
     keys = wide.keys or ({} if experiment.measured.labels else {"dataset": experiment.datasets})

@@ -9,17 +9,15 @@ from sigtest.analysis.board_records import BoardMethod, BoardNote
 from sigtest.analysis.records import Procedure
 from sigtest.analysis.study import Study
 from sigtest.data.design import Design
-from sigtest.errors import misfit
+from sigtest.errors import check_choice
 from sigtest.stats.arrays import Bools
 from sigtest.stats.means import Interval
 
-_SPANS = ("auto", "datasets", "runs")
 _ROUNDING = 1e-12  # of a fit or a long sum, as a share of its result
 
 
 def check_over(over: object) -> None:
-    if not isinstance(over, str) or over not in _SPANS:
-        raise misfit("over", over, "is unknown", _SPANS)
+    check_choice("over", over, ("auto", "datasets", "runs"))
 
 
 def without_zero_width(values: Interval) -> tuple[Interval, Bools]:

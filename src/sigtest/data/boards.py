@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sigtest.data.correlations import correlations
 from sigtest.data.design import LARGEST_SUITE, Design
+from sigtest.data.items import graded
 from sigtest.data.pool import Pool
 from sigtest.stats.arrays import Bools, Floats, Ints, starts_of
 from sigtest.stats.means import Means, sample_mean, suite_mean
@@ -59,11 +61,15 @@ class Board:
     def estimates(self) -> Means:
         return self.estimates_of(self.pool.scores)
 
+    @property
+    def gains(self) -> Floats:
+        """The means, turned so that higher is better."""
+        return self.means if self.kind.higher_better else -self.means
+
     @cached_property
     def wins(self) -> Floats:
         """How many rivals each algorithm beats on each dataset, with ties as halves."""
-        gains = self.means if self.kind.higher_better else -self.means
-        return rank(gains.swapaxes(1, 2), self.noise.swapaxes(1, 2)).swapaxes(1, 2) - 1
+        return rank(self.gains.swapaxes(1, 2), self.noise.swapaxes(1, 2)).swapaxes(1, 2) - 1
 
     @property
     def units(self) -> Ints:
@@ -96,7 +102,7 @@ class Board:
 
     def correlations(self) -> Iterator[Floats]:
         cells = np.arange(len(self.pool.sizes)).reshape(self.means.shape)
-        return self.pool.correlations(cells, self.estimates.error)
+        return correlations(self.pool, cells, self.estimates.error)
 
 
 class Boards(NamedTuple):
@@ -129,8 +135,7 @@ def find_boards(pool: Pool, over: str, baseline: int | None = None) -> Boards:
     part = owner[pool.dataset]
 
     replicated = np.bincount(part[~pool.replicated], minlength=parts) == 0
-    graded = (pool.scores != 0) & (pool.scores != 1)
-    binary = np.bincount(part[pool.cell[graded]], minlength=parts) == 0
+    binary = np.bincount(part[pool.cell[graded(pool.scores)]], minlength=parts) == 0
     ceiling = np.ones(parts)
     for passed, following in ((1, 100), (100, np.inf)):
         ceiling[part[pool.cell[pool.scores - pool.noise > passed]]] = following

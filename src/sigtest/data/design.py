@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sigtest.data.labels import Labels, combine
+from sigtest.data.labels import Labels, merged
 from sigtest.data.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.stats.arrays import Ints
@@ -86,8 +86,7 @@ def _is_constant(labels: Labels | None) -> bool:
 def _runs_as_repeats(rows: Rows) -> Labels:
     if "repeat" not in rows.keys:
         return rows.keys["run"]
-    both = [(rows.keys[role].codes, rows.keys[role].size) for role in ("run", "repeat")]
-    return counters(combine(both, len(rows.scores))[0])
+    return merged([rows.keys["run"], rows.keys["repeat"]], len(rows.scores))
 
 
 def counters(codes: Ints) -> Labels:

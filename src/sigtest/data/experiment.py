@@ -13,7 +13,7 @@ from sigtest.data.alignment import Aligned, Lineup, align
 from sigtest.data.design import Design, Preparation, replicate_of
 from sigtest.data.direction import Measured, read_measures
 from sigtest.data.folds import Folds
-from sigtest.data.items import Items
+from sigtest.data.items import Items, graded
 from sigtest.data.measures import is_bounded
 from sigtest.data.meeting import refuse_keys_that_do_not_meet
 from sigtest.data.preparation import Prepared, prepare
@@ -25,7 +25,7 @@ from sigtest.data.units import Units
 from sigtest.errors import Keyword, ResultsError
 from sigtest.options import Options
 from sigtest.phrases import shown
-from sigtest.stats.arrays import Bools, Floats, Ints
+from sigtest.stats.arrays import Bools, Floats, Ints, starts_of
 from sigtest.stats.estimates import Runs
 
 _SMALL_TABLE = 1_000_000  # cells
@@ -108,6 +108,10 @@ class Experiment:
             return np.zeros(self.parts, dtype=np.int64)
         return np.bincount(self.measured.part[self.prepared.rows.filled], minlength=self.parts)
 
+    def places(self, rows: Rows) -> Ints:
+        """Where each row's algorithm stands in the lineup."""
+        return self.lineup.place(rows.numbered()[0], rows.keys["algorithm"].codes)
+
     def preparation(self, filled: int) -> Preparation:
         return self.prepared.record._replace(filled=filled)
 
@@ -144,13 +148,12 @@ class Experiment:
             return np.ones(self.parts, dtype=bool)
         shared = np.array([is_bounded(name) for name in self.measured.names])
         if not shared.all():
-            first = np.cumsum(sizes) - sizes
+            first = starts_of(sizes)
             least, most = (ends.reduceat(self.typical, first) for ends in (np.fmin, np.fmax))
             shared |= ~(most > SHARED_WITHIN * least)
         if not shared.all():
             # Scores of 0 and 1 are accuracies, whatever they are called.
-            scores = self.prepared.rows.scores
-            shared |= np.bincount(self.measured.part, np.abs(scores * (1 - scores)) > 0) == 0
+            shared |= np.bincount(self.measured.part, graded(self.prepared.rows.scores)) == 0
         return shared
 
     def where(self, part: int) -> str:

@@ -11,6 +11,7 @@ from sigtest.data.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import counted
 from sigtest.stats.arrays import Bools, Floats, Ints, places_in, starts_of
+from sigtest.stats.means import group_means
 
 Roles = tuple[str, ...]
 
@@ -77,13 +78,8 @@ def with_fallback(rows: Rows, fallback: Rows, roles: Roles) -> Rows:
     columns = zip(rows.codes(*roles), fallback.codes(*roles), strict=True)
     joined = [(np.append(ours, theirs), size) for (ours, size), (theirs, _) in columns]
     key, count = combine(joined, len(rows.scores) + len(fallback.scores))
-    scored = ~np.isnan(fallback.scores)
-    theirs = key[len(rows.scores) :][scored]
-    with np.errstate(invalid="ignore"):
-        means = np.bincount(theirs, fallback.scores[scored], count) / np.bincount(
-            theirs, None, count
-        )
-    return _filled(rows, means[key[: len(rows.scores)]])
+    own, theirs = np.split(key, [len(rows.scores)])
+    return _filled(rows, group_means(theirs, count, fallback.scores)[own])
 
 
 def with_worst(rows: Rows, higher_better: Bools, roles: Roles) -> Rows:

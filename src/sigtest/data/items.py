@@ -7,8 +7,14 @@ import numpy as np
 
 from sigtest.data.alignment import opens
 from sigtest.data.units import Units
-from sigtest.stats.arrays import Bools, Ints
+from sigtest.stats.arrays import Bools, Floats, Ints
 from sigtest.stats.estimates import Runs
+
+
+def graded(scores: Floats) -> Bools:
+    """The scores that are neither 0, 1 nor missing."""
+    other: Bools = (scores != 0) & (scores != 1) & ~np.isnan(scores)
+    return other
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,7 @@ class Items:
     @cached_property
     def _binary(self) -> Bools:
         units = self.replicates
-        other = (units.values != 0) & (units.values != 1) & units.counts
-        return ~np.logical_or.reduceat(other, units.first, axis=1)
+        return ~np.logical_or.reduceat(graded(units.values), units.first, axis=1)
 
     def right_or_wrong(self, dataset: Ints, algorithm: Ints) -> Bools:
         """Whether an algorithm has one score of 0 or 1 for each of some independent items."""

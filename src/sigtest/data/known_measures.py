@@ -13,6 +13,10 @@ class Measure(NamedTuple):
     negative: str = "genuine"  # what scores all below 0 are: "genuine", "negated" or "unclear"
     secondary: bool = False  # it stands beside the quality of a run, as a time does
 
+    def points_up(self, negative: bool) -> bool:
+        """Whether higher is better. A loss whose scores are ``negative`` may be a negated one."""
+        return self.higher or (negative and self.negative == "negated")
+
 
 _SHARES = """
     accuracy acc bacc balacc top1 top3 top5 top10 rank1 rank5 rank10 correct is_correct em

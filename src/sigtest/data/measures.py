@@ -73,7 +73,7 @@ def higher_is_better(name: Hashable, negative: bool) -> bool:
         raise _ask(name, f"The name {shown(name)} does not say whether higher or lower is better.")
     if negative and measure.negative == "unclear":
         raise _ask(name, f"No score of {shown(name)} is above 0, so it may have been negated.")
-    return measure.higher or (negative and measure.negative == "negated")
+    return measure.points_up(negative)
 
 
 def _ask(name: Hashable, cause: str) -> ResultsError:

@@ -13,7 +13,7 @@ from sigtest.data.experiment import Experiment
 from sigtest.data.labels import examples_of
 from sigtest.data.reduction import averaged, reduce
 from sigtest.data.rows import KEY_ORDER, Rows
-from sigtest.stats.arrays import Bools, Floats, Ints, batches, places_in, quotient, starts_of
+from sigtest.stats.arrays import Bools, Floats, Ints, batches, places_in, starts_of
 from sigtest.stats.differences import subtract
 from sigtest.stats.estimates import (
     Runs,
@@ -51,9 +51,7 @@ class Pool:
 
     @cached_property
     def noise(self) -> Floats:
-        if self.rows.noise is None:
-            return noise_of(self.scores, self.experiment.aligned.precision)
-        return self.rows.noise
+        return self.rows.noise_at(self.experiment.aligned.precision)
 
     @cached_property
     def cell(self) -> Ints:
@@ -156,37 +154,6 @@ class Pool:
             return estimates.error, estimates.df
         return runs.std / np.sqrt(runs.n), np.maximum(runs.n - 1.0, 1)
 
-    def correlations(self, cells: Ints, errors: Floats) -> Iterator[Floats]:
-        """Of the errors of ``(parts, algorithms, datasets)`` cells, a dataset at a time.
-
-        Algorithms that ran on the same folds or items err together.
-        """
-        parts, k, datasets = cells.shape
-        paired = self.experiment.within in (Design.FOLDS, Design.ITEMS)
-        if paired and self.items_by_runs:
-            alone = quotient(self.run_errors(self.scores)[0][cells], errors)
-            together = np.sqrt((1 - alone**2).clip(0))
-        else:
-            together = np.full(cells.shape, float(paired))
-        for dataset in range(datasets):
-            square = np.zeros((parts, k, k))
-            for part in range(parts) if paired else ():
-                pulls = self._pulls(cells[part, :, dataset]) * together[part, :, dataset, None]
-                square[part] = pulls @ pulls.T
-            square[:, np.arange(k), np.arange(k)] = 1
-            yield square.clip(-1, 1)
-
-    def _pulls(self, cells: Ints) -> Floats:
-        """How each fold, item or cluster pulls the means of one dataset's cells; of length 1."""
-        aligned, dataset = self.experiment.aligned, self.dataset[cells[0]]
-        columns = aligned.dataset_start[dataset] + np.arange(aligned.dataset_width[dataset])
-        scores = aligned.scores[self.experiment.lineup.position[self.place[cells], None], columns]
-        scored, starts = ~np.isnan(scores), np.flatnonzero(self.experiment.items.opens[columns])
-        gaps = np.where(scored, scores - scores.mean(axis=1, where=scored, keepdims=True), 0.0)
-        shares = np.add.reduceat(scored / scored.sum(axis=1, keepdims=True), starts, axis=1)
-        pulls = np.add.reduceat(gaps, starts, axis=1) / np.sqrt((1 - shares).clip(1e-9))
-        return quotient(pulls, np.hypot.reduce(np.abs(pulls), axis=1, keepdims=True))
-
     def _units(self, values: Floats) -> _Units:
         rows, cell, runs = self.rows, self.cell, None
         if not len(values):
@@ -209,7 +176,7 @@ def pool_of(experiment: Experiment) -> Pool:
     if experiment.runs is not None:
         rows = experiment.prepared.rows.in_order()
         rows, _ = averaged(rows, "repeat", experiment.aligned.precision)
-    place = experiment.lineup.place(rows.numbered()[0], rows.keys["algorithm"].codes)
+    place = experiment.places(rows)
     dataset, _ = rows.numbered("dataset")
     order = examples_of(*rows.numbered("algorithm", *KEY_ORDER))
     order = order[~np.isnan(rows.scores[order])]

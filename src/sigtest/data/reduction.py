@@ -8,9 +8,10 @@ import numpy as np
 from sigtest.data.design import Design, counters
 from sigtest.data.labels import examples_of
 from sigtest.data.rows import KEY_ORDER, Rows
-from sigtest.stats.arrays import Floats, Ints, places_in, quotient
+from sigtest.stats.arrays import Ints, places_in, quotient
 from sigtest.stats.estimates import Runs
-from sigtest.stats.noise import denoised, noise_of
+from sigtest.stats.means import group_means
+from sigtest.stats.noise import denoised
 
 
 class Reduced(NamedTuple):
@@ -33,24 +34,14 @@ def reduce(rows: Rows, within: Design, precision: float) -> Reduced:
     residuals = rows.scores - items.scores[item]
     run, runs = rows.numbered("dataset", "algorithm", "run")
     cell, cells = items.numbered("dataset", "algorithm")
-    means, owner = _means(run, runs, residuals), cell[item[examples_of(run, runs)]]
+    means, owner = group_means(run, runs, residuals), cell[item[examples_of(run, runs)]]
     n = np.bincount(owner[~np.isnan(means)], minlength=cells)
-    noise = _means(cell, cells, _noise(items, precision))
+    noise = group_means(cell, cells, items.noise_at(precision))
     # In units of the noise, squares neither overflow nor vanish.
-    offsets = quotient(means - _means(owner, cells, means)[owner], noise[owner])
-    squares = _means(owner, cells, np.where(np.isnan(means), np.nan, offsets**2))
+    offsets = quotient(means - group_means(owner, cells, means)[owner], noise[owner])
+    squares = group_means(owner, cells, np.where(np.isnan(means), np.nan, offsets**2))
     std = denoised(noise * np.sqrt(squares * n / np.maximum(n - 1, 1)), noise)
     return Reduced(items, Runs(std[cell], n[cell]))
-
-
-@np.errstate(invalid="ignore")
-def _means(group: Ints, count: int, values: Floats) -> Floats:
-    known = ~np.isnan(values)
-    return np.bincount(group[known], values[known], count) / np.bincount(group[known], None, count)
-
-
-def _noise(rows: Rows, precision: float) -> Floats:
-    return noise_of(rows.scores, precision) if rows.noise is None else rows.noise
 
 
 def averaged(rows: Rows, role: str, precision: float) -> tuple[Rows, Ints]:
@@ -58,7 +49,7 @@ def averaged(rows: Rows, role: str, precision: float) -> tuple[Rows, Ints]:
     rows = rows.with_keys(**{role: None})
     group, count = rows.numbered("algorithm", *KEY_ORDER)
     scores, noise = (
-        _means(group, count, values) for values in (rows.scores, _noise(rows, precision))
+        group_means(group, count, values) for values in (rows.scores, rows.noise_at(precision))
     )
     return replace(rows.take(examples_of(group, count)), scores=scores, noise=noise), group
 

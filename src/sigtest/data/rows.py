@@ -9,6 +9,7 @@ import pandas as pd
 from sigtest.data.labels import Labels, combine, examples_of
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools, Floats, Ints
+from sigtest.stats.noise import noise_of
 
 KEY_ORDER = ("dataset", "cluster", "item", "run", "repeat", "fold")
 
@@ -29,14 +30,17 @@ class Rows:
     def take(self, rows: Ints | Bools) -> "Rows":
         return replace(
             self,
-            parts={name: at._replace(codes=at.codes[rows]) for name, at in self.parts.items()},
-            keys={role: at._replace(codes=at.codes[rows]) for role, at in self.keys.items()},
+            parts={name: at.take(rows) for name, at in self.parts.items()},
+            keys={role: at.take(rows) for role, at in self.keys.items()},
             scores=self.scores[rows],
             sizes={role: values[rows] for role, values in self.sizes.items()},
             origin=self.origin[rows],
             noise=None if self.noise is None else self.noise[rows],
             filled=None if self.filled is None else self.filled[rows],
         )
+
+    def noise_at(self, precision: float) -> Floats:
+        return noise_of(self.scores, precision) if self.noise is None else self.noise
 
     def codes(self, *roles: str) -> list[tuple[Ints, int]]:
         """The parts' columns, then those of these roles that there are, ready to ``combine``."""

@@ -12,6 +12,7 @@ from sigtest.data.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing
 from sigtest.stats.arrays import Bools, Floats, Ints
+from sigtest.stats.means import group_means
 from sigtest.stats.noise import DOUBLE_PRECISION, noise_of
 
 SHARED_WITHIN = 10.0  # typical scores within this factor of each other are on one scale
@@ -25,7 +26,6 @@ class _Means(NamedTuple):
     datasets: int  # over all parts
 
 
-@np.errstate(invalid="ignore")
 def _dataset_means(rows: Rows) -> _Means:
     rows = rows.in_order()
     # An item or a run counts once, however many samples it has.
@@ -34,21 +34,17 @@ def _dataset_means(rows: Rows) -> _Means:
         rows, _ = averaged(rows, "repeat", DOUBLE_PRECISION)
     if {"item", "run"} <= keys:
         rows, _ = averaged(rows, "run", DOUBLE_PRECISION)
-    (cell, cells), (dataset, count) = (
-        rows.numbered("dataset", "algorithm"),
-        rows.numbered("dataset"),
-    )
-    scored = ~np.isnan(rows.scores)
-    means = np.bincount(cell, np.where(scored, rows.scores, 0.0)) / np.bincount(cell, scored)
+    cell, cells = rows.numbered("dataset", "algorithm")
+    dataset, count = rows.numbered("dataset")
+    means = group_means(cell, cells, rows.scores)
     known = ~np.isnan(means)
     return _Means(dataset[examples_of(cell, cells)][known], means[known], count)
 
 
-@np.errstate(invalid="ignore")
 def typical_scores(rows: Rows) -> Floats:
     """For each dataset, the mean over algorithms of |their mean|; NaN for 0 or for no score."""
     dataset, mean, count = _dataset_means(rows)
-    typical = np.bincount(dataset, np.abs(mean), count) / np.bincount(dataset, None, count)
+    typical = group_means(dataset, count, np.abs(mean))
     return np.where(typical > 0, typical, np.nan)
 
 
@@ -63,11 +59,9 @@ def minmax(rows: Rows, higher_better: Bools, precision: float) -> Rows:
     lowest, highest = np.full((2, count), np.nan)
     np.fmin.at(lowest, owner, mean)
     np.fmax.at(highest, owner, mean)
-    level = (highest - lowest <= noise_of(lowest, precision) + noise_of(highest, precision))[
-        dataset
-    ]
-    worst = np.where(higher_better, lowest[dataset], highest[dataset])
-    best = np.where(higher_better, highest[dataset], lowest[dataset])
+    lowest, highest = lowest[dataset], highest[dataset]
+    level = highest - lowest <= noise_of(lowest, precision) + noise_of(highest, precision)
+    worst, best = np.where(higher_better, (lowest, highest), (highest, lowest))
     rows = rescaled(rows, worst, np.where(level, np.inf, best - worst), precision)
     return replace(rows, scores=rows.scores + 0.5 * level)
 

@@ -106,8 +106,7 @@ def _directions(long: Long, at: int) -> dict[Hashable, bool | None]:
     directions: dict[Hashable, bool | None] = {}
     for code, label in enumerate(labels.of(slice(None))):
         measure = measure_of(str(label))
-        negated = measure is not None and measure.negative == "negated" and highest[code] < 0
-        directions[label] = measure and (measure.higher or bool(negated))
+        directions[label] = measure and measure.points_up(bool(highest.get(code, 0) < 0))
     return directions
 
 

@@ -16,6 +16,11 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
+def is_flag(value: object) -> bool:
+    # The text "False" is true, and would turn every verdict round.
+    return isinstance(value, bool | np.bool_)
+
+
 def check_probability(name: str, value: Any) -> None:
     if not (is_number(value) and 0 < value < 1):
         raise ValueError(f"{name} must lie strictly between 0 and 1, not {value!r}.")
@@ -27,8 +32,7 @@ def check_positive(name: str, value: Any) -> None:
 
 
 def check_flag(name: str, value: object) -> None:
-    # The text "False" is true, and would turn every verdict round.
-    if not isinstance(value, bool | np.bool_):
+    if not is_flag(value):
         raise ValueError(f"{name} must be True or False, not {value!r}.")
 
 

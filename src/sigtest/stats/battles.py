@@ -10,7 +10,8 @@ import numpy as np
 from scipy import special
 
 from sigtest.stats.arrays import Bools, Floats, dot, quotient
-from sigtest.stats.means import Interval, Means, normal_quantile, t_quantile
+from sigtest.stats.means import Interval, Means
+from sigtest.stats.student import normal_quantile, t_quantile
 
 _POINTS = 400 / np.log(10)  # for one unit of log odds
 _CONCEDED = 0.25  # less than a tie, so that a clean sweep still rates above one with a tie

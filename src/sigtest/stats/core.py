@@ -223,18 +223,18 @@ def _compare(
     noise = noise_of(a, a_precision)
     noise += noise_of(b, b_precision)
     d = subtract(a, b, noise)
-    found = test(d)
+    outcome = test(d)
     columns = describe_sides(a, b, d, max(a_precision, b_precision)) | {
         "diff_mean": d.mean,
         "diff_std": d.std if ratio is None else standard_error(d.std, d.n, ratio),
-        "t_statistic": found.statistic,
-        "p_value": found.p_value,
+        "t_statistic": outcome.statistic,
+        "p_value": outcome.p_value,
     }
-    verdict = verdicts(found.p_value, found.direction, level, higher_better)
+    verdict = verdicts(outcome.p_value, outcome.direction, level, higher_better)
     return PairedStats(
         **{name: float(values[0]) for name, values in columns.items()},
         significance=SignificanceLevel(int(verdict[0])),
-        n=int(found.n[0]),
+        n=int(outcome.n[0]),
     )
 
 
@@ -252,6 +252,6 @@ def _stack(groups: Mapping[str, ArrayLike], *, ragged: bool) -> tuple[Floats, Fl
     return scores, noise_of(scores, np.array([[precision] for _, precision in rows]))
 
 
-def _omnibus(found: Omnibus, level: float) -> tuple[float, float, bool]:
-    p = found.p_value
-    return float(found.statistic[0]), float(p[0]), bool(significant(p, level)[0])
+def _omnibus(outcome: Omnibus, level: float) -> tuple[float, float, bool]:
+    p = outcome.p_value
+    return float(outcome.statistic[0]), float(p[0]), bool(significant(p, level)[0])

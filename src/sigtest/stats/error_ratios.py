@@ -10,7 +10,8 @@ from scipy import special
 
 from sigtest.stats.arrays import Floats, Ints, quotient
 from sigtest.stats.estimates import satterthwaite
-from sigtest.stats.means import Interval, Means, normal_quantile, t_quantile
+from sigtest.stats.means import Interval, Means
+from sigtest.stats.student import normal_quantile, t_quantile
 
 _CLIP = np.log(100)
 

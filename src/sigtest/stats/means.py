@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
-from sigtest.stats.arrays import Floats, quotient
+from sigtest.stats.arrays import Floats, Ints, quotient
 from sigtest.stats.estimates import satterthwaite
 from sigtest.stats.noise import DOUBLE_PRECISION, denoised
+from sigtest.stats.student import normal_quantile, t_quantile
 
 
 class Means(NamedTuple):
@@ -27,17 +27,6 @@ class Interval(NamedTuple):
     high: Floats
 
 
-def t_quantile(df: Floats | float, level: float) -> Floats:
-    """The multiple of an error that leaves ``level`` in the two tails."""
-    # The quantile is slow, and a batch often holds few distinct sizes.
-    distinct, place = np.unique(df, return_inverse=True)
-    return -special.stdtrit(distinct, level / 2)[place].reshape(np.shape(df))
-
-
-def normal_quantile(level: float) -> float:
-    return -float(special.ndtri(level / 2))
-
-
 @np.errstate(divide="ignore", invalid="ignore")
 def sample_mean(values: Floats) -> Means:
     """Of independent values, along the last axis."""
@@ -45,6 +34,13 @@ def sample_mean(values: Floats) -> Means:
     gaps = denoised(values - mean[..., None], np.abs(values) * DOUBLE_PRECISION)
     error = np.hypot.reduce(np.abs(gaps), axis=-1) / np.sqrt(n * (n - 1))
     return Means(mean, error, np.full_like(mean, n - 1), np.full_like(mean, n))
+
+
+@np.errstate(invalid="ignore")
+def group_means(group: Ints, count: int, values: Floats) -> Floats:
+    """The mean of each numbered group, leaving out NaN; NaN for one with no value."""
+    known = ~np.isnan(values)
+    return np.bincount(group[known], values[known], count) / np.bincount(group[known], None, count)
 
 
 def suite_mean(each: Means) -> Means:

@@ -7,7 +7,8 @@ import numpy as np
 
 from sigtest.stats.arrays import Floats, Ints, batches, in_chunks
 from sigtest.stats.differences import Differences
-from sigtest.stats.signed_rank import significant_sums, tails_of, wilcoxon
+from sigtest.stats.sides import tails_of
+from sigtest.stats.signed_rank import significant_sums, wilcoxon
 
 JUST_ABOVE_ZERO = float(np.finfo(np.float64).tiny)
 """The end of an interval that reaches 0 and leaves it out."""

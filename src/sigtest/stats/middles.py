@@ -6,7 +6,8 @@ import numpy as np
 from scipy import special
 
 from sigtest.stats.arrays import Bools, Floats, Ints, starts_of
-from sigtest.stats.means import Interval, Means, sample_mean, t_quantile
+from sigtest.stats.means import Interval, Means, sample_mean
+from sigtest.stats.student import t_quantile
 
 
 class Trimmed(NamedTuple):

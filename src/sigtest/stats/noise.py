@@ -30,3 +30,10 @@ def noise_of(scores: Floats, precision: Floats | float) -> Floats:
 def denoised(values: Floats, noise: Floats) -> Floats:
     """The values, with 0 for those that are only noise and those that are missing."""
     return np.where(np.abs(values) > noise, values, 0.0)
+
+
+def rounded(values: Floats) -> Floats:
+    """To 12 digits, so that the order of level algorithms does not hang on a sum's last bit."""
+    fraction, exponent = np.frexp(values)
+    near: Floats = np.ldexp(fraction.round(12), exponent)
+    return near

@@ -4,7 +4,8 @@ import numpy as np
 
 from sigtest.stats.arrays import Floats, Ints, Tick, batches
 from sigtest.stats.differences import Differences, Outcome
-from sigtest.stats.signed_rank import smallest_sign_flip_p, tails_of
+from sigtest.stats.sides import tails_of
+from sigtest.stats.signed_rank import smallest_sign_flip_p
 from sigtest.stats.t_tests import t_test
 
 EXACT_UP_TO = 20

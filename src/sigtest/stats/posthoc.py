@@ -9,7 +9,7 @@ from sigtest.stats import studentized_range
 from sigtest.stats.anova import effects_and_residuals
 from sigtest.stats.arrays import Floats, dot, quotient
 from sigtest.stats.rank_omnibus import quade_scores, ranks_after_aligning, ranks_within_units
-from sigtest.stats.signed_rank import tails_of, toward
+from sigtest.stats.sides import tails_of, toward
 from sigtest.stats.student import chance_of_equal_draws
 
 

@@ -5,15 +5,16 @@ from scipy import special
 
 from sigtest.stats.arrays import Bools, Floats, quotient
 from sigtest.stats.estimates import Estimate
+from sigtest.stats.student import t_quantile
 
-_MOST_UNITS = 2.0**40
+MOST_UNITS = 2.0**40
 _SERIES_UP_TO = 30.0
 
 
 def _power(shift: Floats, df: Floats, level: float) -> Floats:
     """The chance of a significant result when the true difference is ``shift`` standard errors."""
     df = np.clip(df, 1.0, 1e6)
-    critical = -special.stdtrit(df, level / 2)
+    critical = t_quantile(df, level)
     # t² is a noncentral F, whose series fails for a large shift. There the numerator hardly
     # varies, so a few nodes integrate over it.
     missed = special.ncfdtr(1, df, np.minimum(shift, _SERIES_UP_TO) ** 2, critical**2)
@@ -50,7 +51,7 @@ def size_needed(estimate: Estimate, difference: Floats, level: float, power: flo
         df = np.fmin(df, growth.lasting_df * (error / growth.lasting) ** 4)
         return _power(quotient(np.abs(difference), error), df, level) >= power
 
-    most = np.full(len(difference), _MOST_UNITS)
+    most = np.full(len(difference), MOST_UNITS)
     possible = enough(most)
     low, high = np.ones(len(most)), np.where(possible, most, 2.0)
     while (high - low > 1).any():

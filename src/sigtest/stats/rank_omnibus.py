@@ -35,26 +35,18 @@ def quade_scores(scores: Floats, noise: Floats) -> Floats:
 
 def friedman(scores: Floats, noise: Floats, tie_correction: bool = True) -> Omnibus:
     """Friedman's chi-squared. The effect size is Kendall's W."""
-    _, k, n = scores.shape
-    centred = ranks_within_units(scores, noise) - (k + 1) / 2
-    spread = _squares(centred) if tie_correction else n * k * (k**2 - 1) / 12
-    statistic = quotient((k - 1) * _squared_sums(centred), spread)
-    return _chi_squared(statistic, k - 1, statistic / (n * (k - 1)))
+    return _chi_squared_on_ranks(*_centred_ranks(scores, noise, tie_correction))
 
 
 def cochran_q(scores: Floats) -> Omnibus:
     """Friedman's test on scores of 0 and 1, which need no ranking (Cochran 1950)."""
-    _, k, n = scores.shape
     centred = scores - scores.mean(axis=1, keepdims=True)
-    statistic = quotient((k - 1) * _squared_sums(centred), _squares(centred))
-    return _chi_squared(statistic, k - 1, statistic / (n * (k - 1)))
+    return _chi_squared_on_ranks(centred, _squares(centred))
 
 
 def iman_davenport(scores: Floats, noise: Floats, tie_correction: bool = True) -> Omnibus:
     """Friedman's statistic as an F (Iman and Davenport 1980). The effect size is Kendall's W."""
-    _, k, n = scores.shape
-    centred = ranks_within_units(scores, noise) - (k + 1) / 2
-    return _f_on_ranks(centred, _squares(centred) if tie_correction else n * k * (k**2 - 1) / 12)
+    return _f_on_ranks(*_centred_ranks(scores, noise, tie_correction))
 
 
 def quade(scores: Floats, noise: Floats, tie_correction: bool = True) -> Omnibus:
@@ -70,8 +62,7 @@ def aligned_ranks(scores: Floats, noise: Floats) -> Omnibus:
     _, k, n = scores.shape
     centred = ranks_after_aligning(scores, noise) - (k * n + 1) / 2
     spread = k * n * ((k * n) ** 2 - 1) / 12 - _squared_sums(centred.transpose(0, 2, 1)) / k
-    statistic = quotient((k - 1) * _squared_sums(centred), spread)
-    return _chi_squared(statistic, k - 1, statistic / (n * (k - 1)))
+    return _chi_squared_on_ranks(centred, spread)
 
 
 def skillings_mack(scores: Floats, noise: Floats) -> Omnibus:
@@ -89,6 +80,13 @@ def skillings_mack(scores: Floats, noise: Floats) -> Omnibus:
     return _chi_squared(quotient(along**2, variances).sum(axis=-1), free.sum(axis=-1), np.nan)
 
 
+def _centred_ranks(scores: Floats, noise: Floats, ties: bool) -> tuple[Floats, Floats | float]:
+    """With their sum of squares: their own, or that of ranks without ``ties``."""
+    _, k, n = scores.shape
+    centred = ranks_within_units(scores, noise) - (k + 1) / 2
+    return centred, _squares(centred) if ties else n * k * (k**2 - 1) / 12
+
+
 def _squares(centred: Floats) -> Floats:
     total: Floats = dot(centred, centred).sum(axis=-1)
     return total
@@ -101,6 +99,12 @@ def _squared_sums(centred: Floats) -> Floats:
 
 def _chi_squared(statistic: Floats, df: Floats | int, effect_size: Floats | float) -> Omnibus:
     return Omnibus(statistic, df, np.nan, special.chdtrc(df, statistic), effect_size)
+
+
+def _chi_squared_on_ranks(centred: Floats, total: Floats | float) -> Omnibus:
+    _, k, n = centred.shape
+    statistic = quotient((k - 1) * _squared_sums(centred), total)
+    return _chi_squared(statistic, k - 1, statistic / (n * (k - 1)))
 
 
 def _f_on_ranks(centred: Floats, total: Floats | float) -> Omnibus:

@@ -12,12 +12,13 @@ from scipy import special
 from sigtest.stats.arrays import Floats, quotient
 from sigtest.stats.differences import mean_and_std
 from sigtest.stats.median import partners_up_to, walsh_median
+from sigtest.stats.power import MOST_UNITS
+from sigtest.stats.student import normal_quantile
 
 # Whatever the distribution, a unit is worth at least this much to Wilcoxon's test as to the
 # t-test (Hodges and Lehmann 1956).
 _EFFICIENCY = 108 / 125
 _DOUBT = 1.5  # standard errors by which the ranks must contradict the normal law
-_MOST_UNITS = 2.0**40
 
 
 def rank_power(
@@ -128,7 +129,7 @@ def _effect_needed(n: int, level: float, power: float) -> float:
     if n == _fewest(level):
         # Only a clean sweep is significant.
         return float(special.ndtri(power ** (1 / n)))
-    critical = -special.ndtri(level / 2)
+    critical = normal_quantile(level)
     return float((critical + special.ndtri(power)) / math.sqrt(_EFFICIENCY * n - critical**2 / 2))
 
 
@@ -137,8 +138,8 @@ def _units_needed(effect: float, level: float, power: float) -> float:
     fewest = _fewest(level)
     if effect >= _effect_needed(fewest, level, power):
         return fewest
-    critical = -special.ndtri(level / 2)
+    critical = normal_quantile(level)
     reach = critical + special.ndtri(power)
-    if effect * math.sqrt(_MOST_UNITS) <= reach:
+    if effect * math.sqrt(MOST_UNITS) <= reach:
         return math.inf
     return max(math.ceil(((reach / effect) ** 2 + critical**2 / 2) / _EFFICIENCY), fewest + 1)

@@ -1,7 +1,4 @@
-"""Wilcoxon's signed-rank test and the sign test.
-
-``side`` is 0 for a two-sided test, 1 to ask whether x − y is greater than 0, and −1 whether less.
-"""
+"""Wilcoxon's signed-rank test and the sign test."""
 
 from functools import cache
 
@@ -12,20 +9,11 @@ from scipy import special
 from sigtest.stats.arrays import Bools, Floats, Ints, dot, quotient
 from sigtest.stats.differences import Differences, Outcome, cohens_d
 from sigtest.stats.ranks import midranks, sorted_ranks
+from sigtest.stats.sides import tails_of, toward
 
 EXACT_UP_TO = 50
 _PATTERNS_AT_ONCE = 64
 _WORTH_A_LOOK = 500  # differences, from which it pays to check for 0/1 scores before sorting
-
-
-def tails_of(side: int) -> int:
-    """How many tails a p-value counts."""
-    return 1 if side else 2
-
-
-def toward(statistic: Floats, side: int) -> Floats:
-    """How far a statistic lies in the direction that is tested."""
-    return side * statistic if side else np.abs(statistic)
 
 
 def smallest_sign_flip_p(n: Ints, side: int = 0) -> Floats:

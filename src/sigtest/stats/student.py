@@ -1,7 +1,4 @@
-"""What Student's distribution says of an estimate: test, interval, equivalence and posterior.
-
-``side`` is 0 for a two-sided claim, 1 for "x − y is greater than 0" and −1 for "less".
-"""
+"""What Student's distribution says of an estimate: test, interval, equivalence and posterior."""
 
 import numpy as np
 from scipy import special
@@ -9,6 +6,7 @@ from scipy import special
 from sigtest.stats.arrays import Floats, Ints, quotient
 from sigtest.stats.estimates import Estimate
 from sigtest.stats.noise import denoised
+from sigtest.stats.sides import tails_of, toward
 
 
 def chance_of_equal_draws(n: Ints | int) -> Floats:
@@ -22,32 +20,37 @@ def chance_of_equal_draws(n: Ints | int) -> Floats:
 
 def t_and_p(estimate: Estimate, side: int = 0) -> tuple[Floats, Floats]:
     t = quotient(estimate.difference, estimate.error)
-    if not side:
-        return t, 2 * _upper_tail(np.abs(t), estimate)
-    identical = (t == 0) & (estimate.error == 0)
-    return t, np.where(identical, 1.0, _upper_tail(side * t, estimate))
+    p = tails_of(side) * _upper_tail(toward(t, side), estimate)
+    return t, np.where((t == 0) & (estimate.error == 0), 1.0, p)
 
 
-def two_sided_p(t: Floats, df: Floats) -> Floats:
+def two_sided_p(t: Floats, df: Floats | float) -> Floats:
     p: Floats = 2 * special.stdtr(df, -np.abs(t))
     return p
 
 
+def t_quantile(df: Floats | float, level: Floats | float) -> Floats:
+    """The multiple of an error that leaves ``level`` in the two tails."""
+    if np.ndim(level):
+        return np.asarray(-special.stdtrit(df, level / 2))
+    # The quantile is slow, and most batches hold few distinct cases.
+    cases = np.unique(df)
+    return np.asarray(-special.stdtrit(cases, level / 2)[cases.searchsorted(df)])
+
+
+def normal_quantile(level: float) -> float:
+    return -float(special.ndtri(level / 2))
+
+
 def half_width(difference: Floats, error: Floats, df: Floats, tail: Floats | float) -> Floats:
     """Half the interval that leaves ``tail`` on each side; NaN for a constant difference."""
-    if np.ndim(tail):
-        quantiles = -special.stdtrit(df, tail)
-    else:
-        # The quantile is slow, and most batches hold few distinct cases.
-        cases = np.unique(df)
-        quantiles = -special.stdtrit(cases, tail)[cases.searchsorted(df)]
-    return np.where((error == 0) & (difference != 0), np.nan, quantiles * error)
+    return np.where((error == 0) & (difference != 0), np.nan, t_quantile(df, 2 * tail) * error)
 
 
 def interval(estimate: Estimate, level: float, side: int = 0) -> tuple[Floats, Floats]:
     """The differences that the test at this level does not reject."""
     centre = estimate.difference
-    reach = half_width(centre, estimate.error, estimate.df, level if side else level / 2)
+    reach = half_width(centre, estimate.error, estimate.df, level / tails_of(side))
     endless = np.where(np.isnan(reach), np.nan, np.inf)
     return centre - (endless if side < 0 else reach), centre + (endless if side > 0 else reach)
 
@@ -64,9 +67,9 @@ def posterior(estimate: Estimate, rope: Floats) -> Floats:
     # Mirrored so that the mean is not below 0: then no small probability is a difference from 1.
     size = np.abs(estimate.difference)
     against = special.stdtr(df, quotient(-rope - size, error))
-    toward = special.stdtr(df, quotient(size - rope, error))
+    along = special.stdtr(df, quotient(size - rope, error))
     within = special.stdtr(df, quotient(rope - size, error)) - against
-    chances = np.stack([against, within, toward], axis=-1)
+    chances = np.stack([against, within, along], axis=-1)
     constant = (error == 0) & ((size > 0) | (rope > 0))
     doubt = chance_of_equal_draws(estimate.draws[constant])[:, None]
     holds = np.eye(3)[np.where(size - estimate.noise > rope, 2, 1)[constant]]

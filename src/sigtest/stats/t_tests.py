@@ -7,7 +7,7 @@ from sigtest.stats.arrays import Floats, dot, quotient
 from sigtest.stats.differences import Differences, Outcome, cohens_d
 from sigtest.stats.estimates import paired_estimate
 from sigtest.stats.noise import denoised
-from sigtest.stats.student import chance_of_equal_draws, t_and_p
+from sigtest.stats.student import chance_of_equal_draws, t_and_p, two_sided_p
 
 
 def t_test(d: Differences, test_train_ratio: Floats | float = 0.0) -> Outcome:
@@ -20,7 +20,7 @@ def five_by_two_t(d: Differences, side: int = 0) -> Outcome:
     """Dietterich's (1998) test. The ten units are two folds of each repeat in turn."""
     values, variance = _five_by_two(d)
     t = quotient(values[:, 0], np.sqrt(variance / 5))
-    outcome = _bounded(d, t, 2 * special.stdtr(5, -np.abs(t)), direction=t)
+    outcome = _bounded(d, t, two_sided_p(t, 5), direction=t)
     if not side:
         return outcome
     tail = outcome.p_value / 2
