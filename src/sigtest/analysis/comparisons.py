@@ -21,6 +21,7 @@ from sigtest.analysis.study import Study
 from sigtest.data.design import Design
 from sigtest.errors import misfit
 from sigtest.stats.arrays import Bools, Floats, Ints
+from sigtest.stats.estimates import guarded_ratio
 from sigtest.stats.verdicts import significant, verdicts
 
 _SIDES = {"two-sided": 0, "greater": 1, "less": -1}
@@ -169,7 +170,8 @@ def _with_published_p(frame: pd.DataFrame, examined: Examined, verdict: Ints) ->
     study, columns = examined.study, examined.columns
     if "published_p" not in columns:
         return frame
-    floored = (columns["ratio"] > 0) & (columns["published_p"] < columns["p_value"])
+    floored = guarded_ratio(columns["units"], columns["ratio"]) > columns["ratio"]
+    floored &= columns["published_p"] < columns["p_value"]
     if not floored.any():
         return frame
     p = np.where(floored, columns["published_p"], cautious_p(columns))

@@ -14,7 +14,7 @@ from sigtest.errors import Keyword, ResultsError
 from sigtest.stats import student, unpaired
 from sigtest.stats.arrays import Bools, quotient
 from sigtest.stats.differences import Differences, Outcome, cohens_d, describe_sides, subtract
-from sigtest.stats.estimates import paired_estimate
+from sigtest.stats.estimates import guarded_ratio, paired_estimate
 from sigtest.stats.median import hodges_lehmann
 
 
@@ -42,14 +42,8 @@ class Outcomes:
         }
         if self.guards_failures and batch.design in (Design.DATASETS, Design.SUITE):
             columns |= _with_failures_as_losses(batch, outcome)
-        if (
-            batch.design is Design.FOLDS
-            and batch.test.error is not Error.PLAIN
-            and evidence.ratio.any()
-        ):
-            published = paired_estimate(evidence.differences, evidence.ratio)
-            columns["published_p"] = student.t_and_p(published, batch.context.side)[1]
-            columns["diff_std"] = evidence.estimate.error
+        if batch.design is Design.FOLDS and batch.test.error in (Error.CORRECTED, Error.OWN):
+            columns |= {"diff_std": evidence.estimate.error, **_published(batch)}
         return columns
 
     def _interval(self, batch: Batch) -> Columns:
@@ -81,6 +75,14 @@ def _outcome(batch: Batch, evidence: Evidence) -> Outcome:
     x, y = sides
     effect = unpaired.pooled_cohens_d(evidence.estimate.difference, x.runs, y.runs)
     return Outcome(t, p, x.runs.n + y.runs.n, effect, t)
+
+
+def _published(batch: Batch) -> Columns:
+    """The corrected test's own p, where the floor binds."""
+    d, ratio = batch.evidence.differences, batch.evidence.ratio
+    if not (guarded_ratio(d.n, ratio) > ratio).any():
+        return {}
+    return {"published_p": student.t_and_p(paired_estimate(d, ratio), batch.context.side)[1]}
 
 
 def _description(batch: Batch) -> Columns:
