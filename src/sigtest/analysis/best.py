@@ -10,7 +10,7 @@ from sigtest.analysis.cells import notes, shared
 from sigtest.analysis.comparisons import cautious_p, examine_pairs
 from sigtest.analysis.examined import Examined
 from sigtest.analysis.own_scores import own_scores
-from sigtest.analysis.pairs import Pairs, every_pair
+from sigtest.analysis.pairs import Pairs, check_count, every_pair
 from sigtest.analysis.records import Note
 from sigtest.analysis.study import Study
 from sigtest.data import gaps
@@ -149,6 +149,7 @@ def _methods(claims: _Claims, margins: Floats) -> "pd.Index[Any]":
 
 
 def _both_orders(pairs: Pairs) -> Pairs:
+    check_count(2 * len(pairs.part))
     both = np.stack([pairs.x, pairs.y], axis=-1)
     return Pairs(np.repeat(pairs.part, 2), both.ravel(), both[:, ::-1].ravel())
 

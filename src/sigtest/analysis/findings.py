@@ -22,6 +22,7 @@ from sigtest.analysis.ranking import ranking
 from sigtest.analysis.records import Findings, Part
 from sigtest.analysis.study import Study
 from sigtest.data.design import LARGEST_SUITE, Design
+from sigtest.data.limits import MOST_REPORTED, check_means
 from sigtest.stats.arrays import Ints
 
 OPTIONAL = ("medians", "suite", "omnibus", "best", "leaderboard", "datasets", "scores")
@@ -38,6 +39,8 @@ def findings(
     "medians" stands for the Hodges–Lehmann intervals of the pairs that Wilcoxon's test compares.
     """
     experiment, tests = study.experiment, _tests(study)
+    if {"datasets", "scores"} & set(wanted):
+        check_means(experiment.means_count, MOST_REPORTED, "A report with its tables of scores")
     named = [study.code_of(label) for label in (baseline, focus) if label is not None]
     interval = study.options["interval"] or ("auto" if "medians" in wanted else "mean")
     paired, others = (

@@ -51,7 +51,7 @@ def table(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     """Those rows with one for each dataset, and three columns for each algorithm."""
     whole = study.experiment
     lineup, algorithms = whole.by_dataset().lineup, whole.algorithms
-    check_cells(3 * len(lineup.sizes) * len(algorithms), "The table")
+    check_cells(len(lineup.sizes) * len(algorithms), "The table")
     mean, std = np.full((2, len(algorithms), len(lineup.sizes)), np.nan)
     verdicts, at = np.full(mean.shape, -1, dtype=np.int8), (lineup.algorithm, lineup.part)
     mean[at], std[at], verdicts[at] = rows["mean"], rows["std"], rows["significance"].cat.codes

@@ -65,6 +65,11 @@ class Experiment:
         return self.aligned.dataset_part
 
     @property
+    def means_count(self) -> int:
+        """How many means there would be, if each algorithm of a part ran on all its datasets."""
+        return int(self.lineup.sizes[self.dataset_part].sum())
+
+    @property
     def whole(self) -> bool:
         """Whether no score is missing."""
         return self.aligned.whole

@@ -11,6 +11,7 @@ from sigtest.data.alignment import opens
 from sigtest.data.design import PAIRED_BY, Design, counters
 from sigtest.data.experiment import Experiment
 from sigtest.data.labels import examples_of
+from sigtest.data.limits import MOST_AGGREGATED, check_means
 from sigtest.data.reduction import averaged, reduce
 from sigtest.data.rows import KEY_ORDER, Rows
 from sigtest.stats.arrays import Bools, Floats, Ints, batches, places_in, starts_of
@@ -172,6 +173,7 @@ class Pool:
 
 
 def pool_of(experiment: Experiment) -> Pool:
+    check_means(experiment.means_count, MOST_AGGREGATED, "An aggregate")
     rows = experiment.aligned.rows
     if experiment.runs is not None:
         rows = experiment.prepared.rows.in_order()

@@ -10,6 +10,7 @@ import pandas as pd
 
 from sigtest.data import schema
 from sigtest.data.columns import KEYS, find_column, no_such_column
+from sigtest.data.limits import check_rows
 from sigtest.data.long import Long, lengthened, standardised
 from sigtest.data.missing_columns import missing_columns
 from sigtest.data.placing import Split, place, splits_of
@@ -81,6 +82,7 @@ def check_results(frame: pd.DataFrame, named: Mapping[str, Any]) -> Results:
         raise ResultsError(
             "The results are empty: they have no rows. Check any filter that made them."
         )
+    check_rows(len(table))
     roles = find_roles(table, named)
     if "cluster" in roles and "item" not in roles:
         raise ResultsError(
@@ -92,5 +94,6 @@ def check_results(frame: pd.DataFrame, named: Mapping[str, Any]) -> Results:
         )
     if not roles.keys() >= {"algorithm", "score"} or roles.keys().isdisjoint(KEYS):
         raise missing_columns(table, named, roles)
+    check_rows(len(table) * len(roles["score"]))
     long, sound = schema.validate(lengthened(table, roles))
     return Results(long, dict(named), sound)
