@@ -109,9 +109,15 @@ def split_by(column, labels):
 
 @pytest.mark.parametrize(
     ("column", "labels"),
-    [("penalty", ["l1", "l2"]), ("param_criterion", ["squared_error", "absolute_error"])],
+    [
+        ("penalty", ["l1", "l2"]),
+        ("param_criterion", ["squared_error", "absolute_error"]),
+        ("region", ["R1", "R2"]),
+        ("level", ["L2", "L3"]),
+        ("topic", ["SQL", "math"]),
+    ],
 )
-def test_a_setting_named_like_a_loss_sets_no_direction(column, labels):
+def test_a_label_that_is_only_named_like_a_measure_sets_no_direction(column, labels):
     assert verdicts(split_by(column, labels)) == ["WIN", "WIN"]
 
 

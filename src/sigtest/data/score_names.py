@@ -1,6 +1,7 @@
 """The name that says what the scores measure, and what the rest of the frame says of it."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from string import digits
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ _PRINTED = 1e-4  # a copy may have been rounded
 # Columns whose labels, such as "hinge", say how a model was trained; and those that often do.
 _SETTINGS = {"param", "params", "config", "penalty", "regularizer", "regularization", "norm"}
 _OBJECTIVES = {"loss", "criterion", "objective"}
-_ORDINARY = {"l1", "l2", "huber", "hinge", "sql", "memory", "rank"}  # labels of other things too
+_ORDINARY = {"l1", "l2", "huber", "hinge", "sql", "memory", "ce", "nd"}  # name other things too
 
 
 def deciding_names(
@@ -78,8 +79,10 @@ def _names_the_score(long: Long, column: Hashable, labels: "pd.Index[Any]") -> b
         return False
     distinct = labels.unique().tolist()
     known = [label for label in distinct if direction_of(label) is not None]
-    # One dataset may well be called SQL or MAP.
-    if not known or (role_of(column) == "dataset" and len(known) < len(distinct)):
+    # One dataset may well be called MAP, one topic SQL, and the second of a series R2.
+    series = len({plain(label).rstrip(digits) for label in distinct}) == 1
+    by_chance = series or role_of(column) == "dataset" or _ORDINARY.issuperset(map(plain, known))
+    if not known or (by_chance and len(known) < len(distinct)):
         return False
     # A measure that has a column of its own, with other values, is not the score. The labels then
     # mean something else, such as what each run was tuned for.
