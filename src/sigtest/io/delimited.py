@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from bs4.dammit import UnicodeDammit
 from pyarrow import csv as arrow_csv
 
 from sigtest.errors import ResultsError
@@ -49,6 +48,8 @@ _WEKA = _Dialect(",", "'", "\\")
 
 def as_utf8(data: bytes) -> bytes:
     if not data.isascii():
+        from bs4.dammit import UnicodeDammit  # slow to load, and most files are ASCII
+
         data = (UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "").encode()
     if b"\0" in data:
         raise ResultsError(

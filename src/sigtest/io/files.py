@@ -23,7 +23,6 @@ from sigtest.io.limits import MOST_BYTES, check_size
 from sigtest.io.records import read_json, read_json_lines, read_parquet
 from sigtest.io.request import Request
 from sigtest.io.sheet import Sheet
-from sigtest.io.workbook import read_workbook
 from sigtest.phrases import counted
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -95,6 +94,8 @@ def _sheet(file: Path, data: bytes, request: Request) -> Sheet:
     if data in (b"", BOM_UTF8, BOM_UTF16_LE):
         raise ResultsError("The file is empty.")
     if suffix in _WORKBOOKS:
+        from sigtest.io.workbook import read_workbook
+
         return read_workbook(data, suffix, request)
     if request.sheet is not None:
         raise ResultsError(Keyword("sheet"), " is for workbooks, and this is not one.")
