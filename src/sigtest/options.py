@@ -268,4 +268,5 @@ def declared(group: Any) -> dict[str, Option]:
     return {name: hint.__metadata__[0] for name, hint in hints.items()}
 
 
+ROLES = (*declared(Columns), *declared(Sizes))
 DEFAULTS: Any = {name: option.default for name, option in declared(Options).items()}

@@ -29,3 +29,8 @@ def suggestion(wanted: object, known: Iterable[object]) -> str:
 def counted(n: SupportsInt, noun: str) -> str:
     """'1 row', '2 rows'."""
     return f"{int(n):,} {noun}" + ("" if int(n) == 1 else "s")
+
+
+def capitalised(text: str) -> str:
+    """Unlike ``str.capitalize``, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]

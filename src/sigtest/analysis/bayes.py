@@ -10,17 +10,14 @@ from sigtest.analysis.evidence import by_dataset
 from sigtest.analysis.examined import Columns, Examined
 from sigtest.analysis.kinds import DirichletTest, Error, HierarchicalTest
 from sigtest.analysis.pairs import Pairs
-from sigtest.analysis.records import Note, Posterior
+from sigtest.analysis.records import OUTCOMES, Note, Posterior
 from sigtest.analysis.study import Study
 from sigtest.data.design import Design
 from sigtest.errors import Keyword, ResultsError
 from sigtest.options import Amount
 from sigtest.stats import student
 from sigtest.stats.arrays import Floats
-from sigtest.stats.hierarchical import hierarchical
-
-OUTCOMES = ("x_better", "equivalent", "y_better")
-_DRAWS_SHOWN = 5_000
+from sigtest.stats.hierarchical import DRAWS_SHOWN, hierarchical
 
 
 def bayes(study: Study, pairs: Pairs, rope: Amount) -> pd.DataFrame:
@@ -57,7 +54,7 @@ def _posterior(batch: Batch, ropes: Floats, drawn: bool) -> Columns:
         return columns | {"chances": student.posterior(estimate, rope)}
     d = evidence.differences
     if drawn and d.n[0] > 1:
-        columns["shares"] = test.shares(d, rope, _DRAWS_SHOWN, batch.context.seed)[None]
+        columns["shares"] = test.shares(d, rope, DRAWS_SHOWN, batch.context.seed)[None]
     return columns | {"chances": test.chances(d, rope, batch.context)}
 
 
@@ -77,13 +74,12 @@ def _hierarchical(batch: Batch, rope: Floats, drawn: bool) -> Columns:
     known = ~np.isnan(ratio.sum(axis=-1))
     chances, unsettled = np.full((len(rope), 3), np.nan), np.zeros(len(rope), dtype=bool)
     columns: Columns = {}
-    for row in np.flatnonzero(known & ((counts > 1).sum(axis=-1) > 1)):
-        used = row, counts[row] > 1
+    for row in np.flatnonzero(known):
         chains = hierarchical(
-            each.estimate.difference[used],
-            squares[used],
-            counts[used].astype(np.int64),
-            ratio[used] / (1 + ratio[used]),
+            each.estimate.difference[row],
+            squares[row],
+            counts[row].astype(np.int64),
+            ratio[row] / (1 + ratio[row]),
             float(rope[row]),
             context.draws,
             context.seed,

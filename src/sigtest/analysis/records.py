@@ -13,6 +13,8 @@ import pandas as pd
 
 from sigtest.data.design import Design, Preparation
 
+OUTCOMES = ("x_better", "equivalent", "y_better")
+
 
 class Note(StrEnum):
     """Something to know about one row."""
@@ -142,4 +144,4 @@ class Posterior(NamedTuple):
 
     row: pd.DataFrame  # that of ``bayes``
     curve: pd.DataFrame | None  # difference, density; one row where there is no variance
-    shares: pd.DataFrame | None  # x_better, equivalent, y_better
+    shares: pd.DataFrame | None  # a column for each of OUTCOMES

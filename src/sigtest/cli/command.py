@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sigtest.errors import Keyword
-from sigtest.options import Columns, Sizes, declared
+from sigtest.options import ROLES, declared
 
-ROLES = [*declared(Columns), *declared(Sizes)]
 _ADDED_TO = ("by", "where", "ignore")  # a remedy keeps what these hold already
 
 
@@ -42,7 +41,7 @@ class Command(NamedTuple):
             if isinstance(stated, Mapping):
                 return " or ".join(dict.fromkeys(_words(name, stated)[::2]))
             return "--higher-better or --lower-better"
-        if value is ... or value == "…":
+        if value is ...:
             return flag(name)
         return shlex.join(_words(name, value)) or f"no {flag(name)}"
 

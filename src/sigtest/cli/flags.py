@@ -7,8 +7,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from sigtest.cli.command import ROLES, Command, flag
+from sigtest.cli.command import Command, flag
 from sigtest.options import (
+    ROLES,
     Columns,
     Contents,
     Layout,

@@ -13,17 +13,16 @@ from sigtest.cli.command import Command
 from sigtest.data.collisions import RepeatedKeysError
 from sigtest.data.measures import direction_of
 from sigtest.data.missing_columns import MissingColumnsError
-from sigtest.data.results import check_results
 from sigtest.errors import Keyword, MissingResultsWarning, ResultsError
 from sigtest.io.anchors import read_anchors
 from sigtest.io.example import example_file
 from sigtest.io.joining import stem
 from sigtest.io.long import may_be_runs
-from sigtest.io.paths import expanded
 from sigtest.io.reading import Loaded, load
 from sigtest.io.request import requested
 from sigtest.io.sheet import canonical
 from sigtest.options import Columns, Contents, Layout, ReportOptions, Sizes
+from sigtest.paths import expanded
 from sigtest.phrases import listing
 from sigtest.present.report import Report
 
@@ -98,7 +97,7 @@ def _report(command: Command, loaded: Loaded) -> Report:
 
 def _with_the_labels_types(options: dict[str, Any], loaded: Loaded) -> dict[str, Any]:
     """A flag's value is text, while Parquet and JSON may store labels as numbers."""
-    results = check_results(loaded.frame, loaded.named).standardised()
+    results = loaded.standardised()
     algorithms = results["algorithm"].dropna().unique()
     typed = {
         name: _typed([options[name]], algorithms)[0] for name in _ONE_ALGORITHM if name in options

@@ -7,8 +7,8 @@ from sigtest.cli.advice import working_commands
 from sigtest.cli.command import Command
 from sigtest.cli.reporting import inputs, report
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.paths import expanded
 from sigtest.options import Typesetting
+from sigtest.paths import expanded
 from sigtest.present.saving import check_destination
 
 _REFUSED, _INTERRUPTED = 2, 130

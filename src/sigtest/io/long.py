@@ -148,10 +148,10 @@ def _keys(roles: Roles) -> list[int]:
 def _with_runs_numbered(frame: pd.DataFrame, roles: Roles, by: list[Hashable]) -> pd.DataFrame:
     keys = _keys(roles)
     keys += [at for name in by if (at := find_column(frame.columns.tolist(), name)) is not None]
-    return frame.assign(run=numbered([frame.iloc[:, at] for at in keys], len(frame)))
+    return frame.assign(run=counted_off([frame.iloc[:, at] for at in keys], len(frame)))
 
 
-def numbered(keys: Sequence[Column], rows: int) -> Any:
+def counted_off(keys: Sequence[Column], rows: int) -> Any:
     """Each row's place among those with the same keys, from 1."""
     codes = [pd.factorize(key)[0] for key in keys] or [np.zeros(rows, np.int64)]
     return pd.Series(np.zeros(rows)).groupby(codes).cumcount().to_numpy() + 1

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Unpack
 
 import pandas as pd
 
-from sigtest.data.columns import find_column, listed, plain, role_of
+from sigtest.data.columns import find_column, role_of
 from sigtest.data.results import check_results
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io.cells import read_other, read_scores
@@ -16,7 +16,6 @@ from sigtest.io.files import about, read_sheet
 from sigtest.io.headers import is_search, is_weka
 from sigtest.io.joining import PATH_COLUMNS, path_labels, with_labels
 from sigtest.io.long import only_runs, typed_frame
-from sigtest.io.paths import expanded
 from sigtest.io.records import frame_sheet
 from sigtest.io.request import Request, requested
 from sigtest.io.searches import SPLIT_SCORE, search_table
@@ -25,6 +24,7 @@ from sigtest.io.sheet import Sheet, canonical
 from sigtest.io.weka import weka_roles, with_options_in_names
 from sigtest.io.wide import melted
 from sigtest.options import Layout, ReadOptions, WideOptions, declared
+from sigtest.paths import expanded
 
 _Path = str | os.PathLike[str]
 
@@ -35,6 +35,9 @@ class Loaded(NamedTuple):
     frame: pd.DataFrame
     named: dict[str, Any]  # the roles that the columns' names do not tell
     other_sheets: Sequence[str] = ()
+
+    def standardised(self) -> pd.DataFrame:
+        return check_results(self.frame, self.named).standardised()
 
 
 def read_results(path: _Path | Iterable[_Path], **options: Unpack[ReadOptions]) -> pd.DataFrame:
@@ -81,7 +84,7 @@ def read_results(path: _Path | Iterable[_Path], **options: Unpack[ReadOptions]) 
     files = list(map(expanded, paths))
     loaded = load(files, requested(options))
     try:
-        return _standardised(loaded)
+        return loaded.standardised()
     except ResultsError as error:
         # What a frame's user must do in pandas is a keyword here.
         error.args = tuple(
@@ -121,7 +124,7 @@ def from_wide(frame: pd.DataFrame, **options: Unpack[WideOptions]) -> pd.DataFra
     if not isinstance(frame, pd.DataFrame):
         raise ResultsError(f"from_wide() takes a DataFrame, not a {type(frame).__name__}.")
     request = requested({**options, "wide": True})
-    return _standardised(load_sheets([frame_sheet(frame)], [""], {}, request))
+    return load_sheets([frame_sheet(frame)], [""], {}, request).standardised()
 
 
 def read_search(path: _Path, cv: Any) -> pd.DataFrame:
@@ -134,8 +137,7 @@ def read_search(path: _Path, cv: Any) -> pd.DataFrame:
 def load(files: Sequence[Path], request: Request) -> Loaded:
     labels, names = path_labels(files), _names(files)
     sheets = [read_sheet(file, name, request) for file, name in zip(files, names, strict=True)]
-    used = [*listed(request.by), *(n for role in request.named for n in request.names(role))]
-    if len(files) == 1 and PATH_COLUMNS[0] not in map(plain, used):
+    if len(files) == 1 and PATH_COLUMNS[0] not in request.asked:
         labels = {}
     return load_sheets(sheets, names, labels, request)
 
@@ -204,7 +206,3 @@ def _names(files: Sequence[Path]) -> list[str]:
     """What messages call the files."""
     apart = len({file.name for file in files}) == len(files)
     return [canonical(file.name if apart else str(file)) for file in files]
-
-
-def _standardised(loaded: Loaded) -> pd.DataFrame:
-    return check_results(loaded.frame, loaded.named).standardised()

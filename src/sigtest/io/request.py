@@ -4,13 +4,12 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sigtest.data.columns import listed
+from sigtest.data.columns import listed, plain
 from sigtest.errors import Keyword, ResultsError, misfit
-from sigtest.options import Columns, Layout, Sizes, declared
+from sigtest.options import ROLES, Layout, declared
 from sigtest.phrases import suggestion
 
 _LAYOUT = declared(Layout)
-_ROLES = [*declared(Columns), *declared(Sizes)]
 
 
 @dataclass(frozen=True)
@@ -29,12 +28,18 @@ class Request:
         return listed(self.named.get(role))
 
     @property
+    def asked(self) -> set[str]:
+        """The columns that some role or ``by`` names, in their plain spelling."""
+        names = (name for role in self.named for name in self.names(role))
+        return set(map(plain, [*names, *listed(self.by)]))
+
+    @property
     def maybe_wide(self) -> bool:
         return bool(self.wide or self.rows or self.columns)
 
 
 def requested(keywords: Mapping[str, Any], by: Any = None) -> Request:
-    known = [*_LAYOUT, *_ROLES]
+    known = [*_LAYOUT, *ROLES]
     for name, value in keywords.items():
         if name not in known:
             raise TypeError(
@@ -45,7 +50,7 @@ def requested(keywords: Mapping[str, Any], by: Any = None) -> Request:
         if choices and value not in (None, *choices):
             raise misfit(name, value, "is unknown", map(repr, choices))
     layout = {name: value for name, value in keywords.items() if name in _LAYOUT}
-    request = Request({n: v for n, v in keywords.items() if n in _ROLES}, by=by, **layout)
+    request = Request({n: v for n, v in keywords.items() if n in ROLES}, by=by, **layout)
     if request.rows and request.rows == request.columns:
         raise ResultsError(
             *(Keyword("rows", request.rows), " and ", Keyword("columns", request.columns)),

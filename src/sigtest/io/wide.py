@@ -13,7 +13,7 @@ from sigtest.io import axes
 from sigtest.io.cells import read_scores
 from sigtest.io.joining import PATH_COLUMNS
 from sigtest.io.limits import check_shape
-from sigtest.io.long import has_digits, numbered
+from sigtest.io.long import counted_off, has_digits
 from sigtest.io.request import Request
 from sigtest.io.selection import Selection
 from sigtest.io.sheet import Sheet, as_text, column_names, is_text
@@ -83,21 +83,19 @@ def _long(
     check_shape(height * len(labelled.scores), len(columns) - len(labelled.scores) + 2)
     scores = read_scores([columns[at] for at in labelled.scores], sheet, request.decimal)
     scored = scores.notna().to_numpy().reshape(-1, height).any(axis=0)
-    asked = {plain(name) for role in request.named for name in request.names(role)}
-    asked |= set(map(plain, listed(request.by)))
 
     side: dict[Any, Any] = {}
     for at, role in labelled.roles.items():
         if role in LABELS:
             check_labels(pd.Series(columns[at], name=names[at]), role, scored)
-        side[names[at] if plain(names[at]) in asked else role] = columns[at].array
+        side[names[at] if plain(names[at]) in request.asked else role] = columns[at].array
     if labelled.unnumbered:
         keys = [columns[at] for at, role in labelled.roles.items() if role in LABELS]
-        side[labelled.unnumbered] = numbered(keys, height)
+        side[labelled.unnumbered] = counted_off(keys, height)
     for at in labelled.others:
         name = plain(names[at])
         counter = axes.names_a_counter(sheet.names[at]) and not holds_words(columns[at])
-        if name in asked or not (counter or name in (*side, *across, *request.named)):
+        if name in request.asked or not (counter or name in (*side, *across, *request.named)):
             side[names[at]] = columns[at].array
 
     rows = np.tile(np.arange(height), len(labelled.scores))

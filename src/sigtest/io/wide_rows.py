@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sigtest.data.columns import LABELS, ROLES, find_column, listed, plain
+from sigtest.data.columns import LABELS, find_column, listed, plain
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io import axes
 from sigtest.io.numbers import NUMBER
@@ -14,6 +14,7 @@ from sigtest.io.request import Request
 from sigtest.io.sheet import Column, Sheet, as_text, first_cells
 from sigtest.io.totals import total_rows, totals
 from sigtest.io.wide_header import holds_words
+from sigtest.options import ROLES
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Floats
 

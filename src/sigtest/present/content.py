@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sigtest.present.palette import LOOKS
 from sigtest.present.values import Value, label
 
+IN_BOLD = "the best in bold"  # in a caption; plain text has stars instead
 MARKS = {verdict: look.mark for verdict, look in LOOKS.items()}
 
 

@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sigtest.analysis.records import Method, Note
-from sigtest.phrases import counted
+from sigtest.phrases import capitalised, counted
 from sigtest.present import prose
-from sigtest.present.content import Cell, Table, cell, text_cell
+from sigtest.present.content import IN_BOLD, Cell, Table, cell, text_cell
 from sigtest.present.pair_tables import only_some
 from sigtest.present.palette import LOOKS
 from sigtest.present.standing import Standing
@@ -170,8 +170,8 @@ def _caption(standing: Standing, what: str, *, spread: bool, footer: bool) -> li
     over = "runs" if part.items and spread else f"{part.replicate}s"
     shown = f"Mean{' ± sd' if spread else ''} of {what} over the {over}"
     if part.replicates[1] <= 1:
-        shown = f"{what[0].upper()}{what[1:]}" if part.preparation.across_metrics else f"The {what}"
-    sentences = [f"{shown}, the best in bold."]
+        shown = capitalised(what) if part.preparation.across_metrics else f"The {what}"
+    sentences = [f"{shown}, {IN_BOLD}."]
     if part.preparation.filled:
         sentences.append(
             f"{counted(part.preparation.filled, 'missing run')} had a score filled in."

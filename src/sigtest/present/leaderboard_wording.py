@@ -2,7 +2,8 @@
 
 from sigtest.analysis.board_records import BoardMethod, BoardNote, Lacks, LeftOut
 from sigtest.data.design import Design
-from sigtest.phrases import counted
+from sigtest.phrases import capitalised, counted
+from sigtest.present.prose import percent
 from sigtest.present.wording import direction_phrase, preparation_clauses, sentence
 
 _NOTES = {
@@ -39,8 +40,7 @@ def _lacks(note: Lacks) -> str:
 
 @sentence.register
 def _method(method: BoardMethod) -> str:
-    title = method.aggregate.title
-    opening = f"{title[0].upper()}{title[1:]}"
+    opening = capitalised(method.aggregate.title)
     if method.baseline is not None:
         opening += f" against {method.baseline}"
     if method.ceiling is not None:
@@ -54,7 +54,7 @@ def _method(method: BoardMethod) -> str:
 
 def interval_phrase(method: BoardMethod, kind: str = "interval") -> str:
     """'95% interval over runs, about these datasets'."""
-    opening = f"{100 * (1 - method.level):g}% {kind} over"
+    opening = f"{percent(1 - method.level)} {kind} over"
     if method.design is Design.DATASETS:
         return f"{opening} datasets like these"
     units = f"{method.replicate or 'run'}s"

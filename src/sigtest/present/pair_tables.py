@@ -3,7 +3,6 @@
 import math
 from itertools import combinations
 
-from sigtest.data.design import Design
 from sigtest.present import prose
 from sigtest.present.comparisons import Comparisons, Pair
 from sigtest.present.content import Cell, Table, across, cell, text_cell, verdict_cell
@@ -52,7 +51,7 @@ def pairs(standing: Standing, *, with_notes: bool) -> Table | None:
         caption += _about_differences(rows)
         table = so_far(table)
     columns["W/T/L"] = [text_cell(record(*standing.record(row))) for row in rows]
-    caption.append(f"W/T/L counts the {_units(standing)} on which x is better, level and worse.")
+    caption.append(f"W/T/L counts the {prose.tallied(part)} on which x is better, level and worse.")
     return so_far(table)
 
 
@@ -60,11 +59,6 @@ def _by(pairs: Comparisons) -> str:
     if not pairs.methods:
         return ""
     return f", by {prose.tests(pairs.methods)}{prose.adjusted(next(iter(pairs.methods)))}"
-
-
-def _units(standing: Standing) -> str:
-    part = standing.part
-    return "pairs of runs" if part.design is Design.RUNS else f"{prose.unit(part)}s"
 
 
 def _difference(standing: Standing, pair: Pair, value: float, *, signed: bool = False) -> Value:
@@ -116,7 +110,7 @@ def matrix(standing: Standing, *, details: bool = True) -> Table:
     averaged = part.shared_scale or all(method.relative for method in standing.pairs.methods)
     lines = {
         "Mean difference": f"the mean difference in {prose.measure(part)}",
-        "Wins/ties/losses": f"wins/ties/losses over the {_units(standing)}",
+        "Wins/ties/losses": f"wins/ties/losses over the {prose.tallied(part)}",
         "Adjusted p": "the adjusted p",
     }
     # A mark needs a number to stand by, so without a difference the p comes first.

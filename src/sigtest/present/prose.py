@@ -36,6 +36,11 @@ def unit(part: Part) -> str:
     return part.replicate if part.datasets == 1 and part.replicate else "dataset"
 
 
+def tallied(part: Part) -> str:
+    """What wins, ties and losses count."""
+    return "pairs of runs" if part.design is Design.RUNS else f"{unit(part)}s"
+
+
 def extent(part: Part) -> str:
     """Such as '8 datasets', '5 runs each' or '12,032 items in 91 clusters'."""
     held = _between(part.replicates, part.replicate)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from sigtest.analysis.records import Findings
-from sigtest.io.paths import expanded
+from sigtest.paths import expanded
 from sigtest.present.document import Document
 from sigtest.present.saving import FORMATS, check_destination, write_whole
 from sigtest.present.sections import Contents

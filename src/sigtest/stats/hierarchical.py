@@ -19,7 +19,7 @@ _CHAINS, _WARM_UP, _SWEEPS_AT_ONCE = 32, 80, 80
 # δ₀ causes much of the Monte Carlo error, and given the rest it costs nothing to draw again.
 _DRAWS_A_SWEEP = 4
 _FEWEST_SWEEPS = 300  # shorter chains cannot show that they agree
-_DRAWS_SHOWN = 5_000
+DRAWS_SHOWN = 5_000
 _LARGEST_R_HAT = 1.1
 # σ₀'s flat prior ends this far above the data's spread. With two datasets it must end somewhere.
 _WIDEST = 1000.0
@@ -202,7 +202,7 @@ def _run(sampler: _Sampler, rope: float, draws: int, tick: Tick) -> Chains:
             squares[part] += (parameters**2).sum(axis=0)
             shares = _region_shares(block, rope, sampler.rng)
             wins += np.bincount(shares.argmax(axis=-1).ravel(), minlength=3)
-            shown = np.vstack([shown, shares[0, : min(draws, _DRAWS_SHOWN) - len(shown)]])
+            shown = np.vstack([shown, shares[0, : min(draws, DRAWS_SHOWN) - len(shown)]])
             tick(len(block) / (2 * half))
     return Chains(wins / wins.sum(), shown, _agree(sums / half, squares / half, half))
 

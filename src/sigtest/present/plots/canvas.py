@@ -9,7 +9,6 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Transform
 
 from sigtest.errors import Keyword, ResultsError
+from sigtest.paths import expanded
 from sigtest.present.palette import LOOKS
 from sigtest.present.plots import fitting
 from sigtest.present.plots.fitting import LARGE, MEDIUM, PAD, TALLEST, line_height, text_height
@@ -177,7 +177,7 @@ def drawing(
     if path is None:
         yield Canvas(ax, width, caption)
         return
-    destination = Path(path).expanduser()
+    destination = expanded(path)
     check_destination(destination, SUFFIXES)
     # pyplot would keep every figure that a loop saves.
     target = Figure() if ax is None else ax

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sigtest.analysis.board_records import BoardNote
 from sigtest.analysis.records import Method, Note, Part
-from sigtest.phrases import counted
+from sigtest.phrases import capitalised, counted
 from sigtest.present import prose
 from sigtest.present.leaderboard_wording import interval_phrase
 from sigtest.present.plots.fitting import brief
@@ -69,7 +69,7 @@ def of_board(rows: pd.DataFrame, each: str) -> list[str]:
 
 def opening(text: str) -> str:
     """With a capital, unless it opens with a column's name, such as p_adjusted."""
-    return text if "_" in text.split()[0] else text[0].upper() + text[1:]
+    return text if "_" in text.split()[0] else capitalised(text)
 
 
 def few(names: Iterable[object]) -> str:

@@ -84,8 +84,7 @@ class Grid:
             narrow[at] = f"{mark}\n{_less_zero(mean) or tally}\n{bare_p}"
             least[at] = f"{mark}\n{bare_p}"
 
-        runs = self.part.design is Design.RUNS
-        tally = f"wins/ties/losses over {'pairs of run' if runs else prose.unit(self.part)}s"
+        tally = f"wins/ties/losses over {prose.tallied(self.part)}"
         mean = "the mean relative difference" if relative else "the mean difference"
         yield Cells(full, [mean, tally] if with_mean else [tally])
         yield Cells(narrow, [mean] if with_mean else [tally])

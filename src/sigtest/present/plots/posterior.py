@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sigtest.analysis.records import Part, Posterior
+from sigtest.analysis.records import OUTCOMES, Part, Posterior
 from sigtest.present.palette import GREY, LOOKS
 from sigtest.present.plots import captions
 from sigtest.present.plots.canvas import Canvas, mark
@@ -20,7 +20,6 @@ from sigtest.present.plots.scales import (
 )
 from sigtest.present.values import p_value
 
-_OUTCOMES = ["x_better", "equivalent", "y_better"]  # in the order of LOOKS
 _CORNERS = np.array([[0.0, 0.0], [0.5, np.sqrt(3) / 2], [1.0, 0.0]])
 
 
@@ -29,11 +28,11 @@ def draw(canvas: Canvas, posterior: Posterior, part: Part) -> Axes:
     canvas.prefer_width(4.6)
     x, y = canvas.short(row[["x", "y"]])
     outcomes = [f"{x} better", "equivalent", f"{y} better"]
-    chances = [_chance(row[f"p_{outcome}"]) for outcome in _OUTCOMES]
+    chances = [_chance(row[f"p_{outcome}"]) for outcome in OUTCOMES]
     if posterior.shares is not None:
         reading = "Each point is a draw of the three outcomes' chances on another dataset."
         canvas.set_footer([captions.stated(posterior.row), reading], [])
-        return _triangle(canvas, posterior.shares[_OUTCOMES], outcomes, chances)
+        return _triangle(canvas, posterior.shares, outcomes, chances)
     assert posterior.curve is not None
     assert method.rope is not None
     canvas.set_key(

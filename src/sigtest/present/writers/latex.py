@@ -3,6 +3,7 @@
 import re
 
 from sigtest.errors import misfit
+from sigtest.options import Typesetting, declared
 from sigtest.present.content import Sentence
 from sigtest.present.document import Chapter, Document
 from sigtest.present.writers import tex_tables
@@ -13,7 +14,7 @@ _PREAMBLE = (
     "% Needs \\usepackage{booktabs} and a LaTeX from 2020 on. Scripts other than Latin and Greek\n"
     "% need XeLaTeX or LuaLaTeX, with a font that has them."
 )
-_WIDTHS = ("column", "page")
+_WIDTHS = declared(Typesetting)["width"].choices
 _FLOATS_AT_ONCE = 30  # LaTeX gives up when 52 wait for a place
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from sigtest.analysis.records import Findings
 from sigtest.present.plots.diagram_content import content_of
 from sigtest.present.plots.diagram_layout import Diagram, Point, lay_out
-from sigtest.present.writers.tex_text import ems, escape, paragraph
+from sigtest.present.writers.tex_text import as_float, ems, escape, paragraph
 
 _POINTS = 72.27  # an inch
 # In inches. A page's is that of the narrowest one-column styles, since a picture cannot shrink.
@@ -22,16 +22,9 @@ def figure(findings: Findings, part: int, caption: list[str], label: str, width:
     diagram = lay_out(findings, part, _inches, width=_WIDTHS[width], height=_HEIGHT, caption=False)
     title, *rest = caption
     text = " ".join([f"{title}.", *content.caption(len(diagram.elbows)), *rest])
-    environment = "figure*" if width == "page" else "figure"
-    return "\n".join(
-        [
-            rf"\begin{{{environment}}}[{'tp' if width == 'page' else 'htbp'}]",
-            r"\centering\setlength{\unitlength}{1pt}",
-            *_picture(diagram),
-            rf"\caption[{{{paragraph(title)}}}]{{{paragraph(text)}}}\label{{{label}}}",
-            rf"\end{{{environment}}}",
-        ]
-    )
+    titled = rf"\caption[{{{paragraph(title)}}}]{{{paragraph(text)}}}\label{{{label}}}"
+    lines = [r"\centering\setlength{\unitlength}{1pt}", *_picture(diagram), titled]
+    return as_float("figure", width, lines)
 
 
 def _inches(text: str, points: float) -> float:

@@ -12,7 +12,14 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from sigtest.present.content import MARKS, Cell, Table, fit_columns
-from sigtest.present.writers.tex_text import ems, escape, paragraph, pieces, with_minus_signs
+from sigtest.present.writers.tex_text import (
+    as_float,
+    ems,
+    escape,
+    paragraph,
+    pieces,
+    with_minus_signs,
+)
 
 FITTING = r"""% Sets a table at #1 points, and scales it down if it would leave its column.
 \ifdefined\sigtestbox\else\newsavebox{\sigtestbox}\fi
@@ -45,7 +52,7 @@ def floats(table: Table, name: str, label: str, width: str | None) -> list[str]:
     """One float if the table can be made to fit; else continued ones under the same number."""
     width = width or ("column" if _lay_out(table, 0, _LONG).fits("column", _SMALL) else "page")
     layout = _choose(table, width)
-    table, environment = layout.table, "table*" if width == "page" else "table"
+    table = layout.table
     caption = " ".join([f"{name}.", *table.caption])
     height = max(_HEIGHT - 12 * math.ceil(10 * ems(caption) / _ROOM[width]), _HEIGHT / 3)
     whole = layout.fits(width, _LEAST)
@@ -59,18 +66,11 @@ def floats(table: Table, name: str, label: str, width: str | None) -> list[str]:
     larger = (s for s in range(_LARGE, _SMALL, -1) if tallest * (s + 1) <= height)
     size = next((s for s in larger if layout.fits(width, s)), _SMALL)
     title = paragraph(name)
-    first = rf"\caption[{{{title}}}]{{{paragraph(caption)}}}"
+    first = rf"\caption[{{{title}}}]{{{paragraph(caption)}}}\label{{{label}}}"
     later = rf"\addtocounter{{table}}{{-1}}\caption[]{{{title}, continued.}}"
+    fitted = rf"\smallskip\centering\sigtestfit{{{size}}}{{%"
     return [
-        "\n".join(
-            [
-                rf"\begin{{{environment}}}[{'tp' if width == 'page' else 'htbp'}]",
-                later if at else rf"{first}\label{{{label}}}",
-                rf"\smallskip\centering\sigtestfit{{{size}}}{{%",
-                f"{tabular}}}",
-                rf"\end{{{environment}}}",
-            ]
-        )
+        as_float("table", width, [later if at else first, fitted, f"{tabular}}}"])
         for at, (tabular, _) in enumerate(tabulars)
     ]
 

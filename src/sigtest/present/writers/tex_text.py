@@ -146,3 +146,9 @@ def _symbol(character: str) -> str:
     for macro in dict.fromkeys(re.findall(r"\\(?!ensuremath)[A-Za-z]+", source)):
         source = rf"{{\ifdefined{macro}{source}\else{code}\fi}}"
     return source
+
+
+def as_float(kind: str, width: str, lines: list[str]) -> str:
+    """A "table" or "figure", across a column or the page."""
+    environment, places = (f"{kind}*", "tp") if width == "page" else (kind, "htbp")
+    return "\n".join([rf"\begin{{{environment}}}[{places}]", *lines, rf"\end{{{environment}}}"])

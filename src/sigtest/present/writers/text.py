@@ -5,7 +5,7 @@ from dataclasses import replace
 from unicodedata import combining, east_asian_width
 
 from sigtest.analysis.records import Note
-from sigtest.present.content import Table, fit_columns
+from sigtest.present.content import IN_BOLD, Table, fit_columns
 from sigtest.present.dataset_table import lacking_ratio
 from sigtest.present.document import Chapter, Document
 from sigtest.present.pair_tables import verdict_grid
@@ -59,7 +59,7 @@ def _chapter(chapter: Chapter, width: int) -> list[str]:
         lines = _table(table, width) if wanted or small else []
         if wanted or 0 < len(lines) <= _MOST_LINES:
             caption = " ".join(table.caption).replace("▲", "W").replace("▼", "L")
-            blocks.append(block(table.title, lines, [caption.replace("in bold", "starred")]))
+            blocks.append(block(table.title, lines, [caption.replace(IN_BOLD, "the best starred")]))
         else:
             left_out.append(section)
     if left_out:
@@ -81,7 +81,7 @@ def _heading(title: str, rule: str, width: int) -> str:
 def _table(table: Table, width: int) -> list[str]:
     rows = table.rows + table.footer
     texts = [table.header] + [
-        ["*" * c.bold + table.lines(c, _MARKS)[0] for c in row] for row in rows
+        [("*" if c.bold else "") + table.lines(c, _MARKS)[0] for c in row] for row in rows
     ]
     numeric = table.numeric()
     for i, marked in enumerate(table.marked()):
