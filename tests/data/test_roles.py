@@ -233,3 +233,15 @@ def test_clusters_need_items(frame):
 )
 def test_public_tables_find_their_roles(public, stem, roles):
     assert list(public(stem).sigtest.validate())[:4] == roles
+
+
+def test_a_seed_for_each_row_pools_no_other_column_in_silence():
+    grid = random_results(2, 3, 4).rename(columns={"dataset": "corpus"}).drop(columns="fold")
+    frame = grid.assign(seed=range(len(grid)))
+    with pytest.raises(ResultsError, match="differ in 'corpus'") as refusal:
+        frame.sigtest.all_pairs()
+    assert {"dataset": "corpus"} in refusal.value.remedies
+    for remedy in refusal.value.remedies:
+        assert frame.sigtest(**remedy).all_pairs()["p_value"].notna().all()
+    assert frame.sigtest.all_pairs(by="corpus")["n"].tolist() == [8, 8, 8]
+    assert frame.sigtest(run="seed").all_pairs()["n"].item() == 24

@@ -90,7 +90,7 @@ def test_a_score_that_copies_a_gain_here_and_a_loss_there_is_refused():
     copies = {name: MIXED["score"].where(MIXED["metric"] == name) for name in ("auc", "logloss")}
     frame = FRAME.assign(**copies).rename(columns={"score": "result"})
     with pytest.raises(ResultsError, match=r"copies.*'auc'.*'logloss'") as refusal:
-        frame.sigtest(score="result", higher_better=True)
+        frame.sigtest(score="result", higher_better=True).all_pairs()
     rows = frame.sigtest(**refusal.value.remedies[0]).all_pairs(test="t")
     assert rows["significance"].tolist() == ["WIN", "LOSS"]
     assert verdicts(MIXED.assign(**copies).sigtest, test="t") == ["WIN", "LOSS"]
@@ -157,3 +157,13 @@ def test_prepared_scores_keep_their_doubt_after_renaming():
     checked = FRAME.assign(measure="rmse").sigtest.validate(algorithms=["high", "low"])
     with pytest.raises(ResultsError, match="higher_better"):
         checked.sigtest.all_pairs()
+
+
+@pytest.mark.parametrize(("name", "ignored"), [("metric", {"metric": None}), ("scoring", {})])
+def test_across_metrics_alone_mends_a_mixture(name, ignored):
+    frame = MIXED.rename(columns={"metric": name})
+    for rows in (
+        frame.sigtest(**ignored).all_pairs(across_metrics=True),
+        frame.sigtest(**ignored, across_metrics=True).all_pairs(),
+    ):
+        assert rows[["wins", "losses"]].iloc[0].tolist() == [4, 4]

@@ -211,6 +211,8 @@ def read_experiment(results: Results, options: Options) -> Experiment:
             Keyword("n_test"),
             ": the test needs their ratio.",
         )
+    if options["across_metrics"]:
+        results = results.with_metric()
     prepared = prepare(results, options)
     rows, runs = reduce(prepared.rows, prepared.within, results.precision)
     aligned = align(rows, results.precision)

@@ -34,6 +34,7 @@ class Prepared:
 
 def prepare(results: Results, options: Options) -> Prepared:
     rows = results.rows(options["by"])
+    results.refuse_pooled_directions(rows)
     sized = all(
         options.get(size) is not None or size in rows.sizes for size in ("n_train", "n_test")
     )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sigtest.data.collisions import RepeatedKeysError, UnsplitError, repeated
-from sigtest.data.columns import KEYS, listed, plain
+from sigtest.data.columns import KEYS, Roles, listed, plain
 from sigtest.data.labels import Labels, count_repeats, merged
 from sigtest.data.long import Long
 from sigtest.data.table import Table
@@ -59,18 +59,27 @@ def repeated_keys(long: Long, by: Mapping[int, Hashable], asked: list[Hashable])
         )
     for telling in telling_columns(table, roles, by):
         if ways := ways_to_use(table, roles, by, telling):
-            remedies = [_beside(keywords_of(table, roles, way), asked) for way in ways]
+            offers, remedies = offered(table, roles, ways, asked)
             names = " and ".join(shown(table.names[at]) for at in telling)
-            pieces: Pieces = [f"{_sharing(long, by, keys)} They differ in {names}."]
-            for way, remedy in zip(ways, remedies, strict=True):
-                pieces += [f" If {_meaning(table, way)}, use ", *spelled(remedy), "."]
-            return error(*pieces, remedies=remedies)
+            cause = f"{_sharing(long, by, keys)} They differ in {names}."
+            return error(cause, *offers, remedies=remedies)
     hardest = apart(at for at in long.unused if could_label(table, at))
     return error(
         f"{_sharing(long, by, hardest if count_repeats(hardest, len(table)) else keys)} Scores are "
         "never averaged in silence: drop the extra rows, or, if they are independent runs, number "
         "them in a 'run' column."
     )
+
+
+def offered(
+    table: Table, roles: Roles, ways: list[Way], asked: list[Hashable]
+) -> tuple[Pieces, list[dict[str, Any]]]:
+    """A sentence for each way, and its keywords."""
+    remedies = [_beside(keywords_of(table, roles, way), asked) for way in ways]
+    pieces: Pieces = []
+    for way, remedy in zip(ways, remedies, strict=True):
+        pieces += [f" If {_meaning(table, way)}, use ", *spelled(remedy), "."]
+    return pieces, remedies
 
 
 def _sharing(long: Long, by: Iterable[int], keys: list[Labels]) -> str:

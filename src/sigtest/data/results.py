@@ -14,9 +14,10 @@ from sigtest.data.limits import check_rows
 from sigtest.data.long import Long, lengthened, standardised
 from sigtest.data.missing_columns import missing_columns
 from sigtest.data.placing import Split, place, splits_of
+from sigtest.data.pooled_runs import refuse_pooled_runs
 from sigtest.data.roles import find_roles
 from sigtest.data.rows import Rows
-from sigtest.data.score_names import deciding_names, refuse_pooled_directions
+from sigtest.data.score_names import deciding_names, refuse_pooled_directions, unused_metrics
 from sigtest.data.table import Table
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing, shown
@@ -47,9 +48,19 @@ class Results:
         splits = splits_of(self._long, self._named, by)
         if splits not in self._rows:
             rows = place(self._long, self._named, splits, sound=self._sound)
-            refuse_pooled_directions(self._long, rows)
+            refuse_pooled_runs(self._long, self._named, splits)
             self._rows[splits] = rows
         return self._rows[splits]
+
+    def refuse_pooled_directions(self, rows: Rows) -> None:
+        refuse_pooled_directions(self._long, rows)
+
+    def with_metric(self) -> "Results":
+        """With a column of metrics in its role, where it was ignored or never needed."""
+        unused = list(unused_metrics(self._long))
+        if len(unused) != 1 or "metric" in self._long.labels:
+            return self
+        return check_results(self.frame, {**self._named, "metric": self.frame.columns[unused[0]]})
 
     def measures(self, parts: "Mapping[Hashable, pd.Index[Any]]", count: int) -> list[Hashable]:
         """The name that says which way each part's scores point."""

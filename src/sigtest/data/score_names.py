@@ -62,7 +62,7 @@ def _doubt_of_labels(column: Hashable, labels: "pd.Index[Any]") -> str:
 def _sign_of_a_loss(long: Long) -> str:
     """In words, what in the unused columns says that the scores are losses."""
     table, scores = long.table, long.numbers["score"]
-    for at in _unused_metrics(long):
+    for at in unused_metrics(long):
         if losses := [label for label, higher in _directions(long, at).items() if higher is False]:
             return f"The unused column {shown(table.names[at])} says {shown(losses[0])}"
     for at in long.unused:
@@ -92,7 +92,7 @@ def _names_the_score(long: Long, column: Hashable, labels: "pd.Index[Any]") -> b
     return all(share > 0.5 / len(distinct) for share in shares)
 
 
-def _unused_metrics(long: Long) -> Iterator[int]:
+def unused_metrics(long: Long) -> Iterator[int]:
     """Columns of metrics that were ignored, or never needed, where no other name decides."""
     metrics = long.labels.get("metric")
     if metrics is None or all(map(is_neutral, metrics.of(slice(None)))):
@@ -122,7 +122,7 @@ def refuse_pooled_directions(long: Long, rows: Rows) -> None:
     """Refuse a part whose scores are gains on some rows and losses on others."""
     if len(long.roles["score"]) > 1 or direction_of(long.score_name) is not None:
         return
-    for at in _unused_metrics(long) if is_neutral(long.score_name) else ():
+    for at in unused_metrics(long) if is_neutral(long.score_name) else ():
         labels, directions = long.table.labels(at), _directions(long, at)
         gains, losses = (
             {
@@ -138,9 +138,9 @@ def refuse_pooled_directions(long: Long, rows: Rows) -> None:
                 f"The column {shown(name)} says that the scores mix {pooled}. To analyse the "
                 "metrics apart, use ",
                 Keyword("metric", name),
-                "; to analyse them together, each turned by its own direction, add ",
+                "; to analyse them together, each turned by its own direction, use ",
                 *(Keyword("across_metrics", True), "."),
-                remedies=[{"metric": name, "across_metrics": True}, {"metric": name}],
+                remedies=[{"across_metrics": True}, {"metric": name}],
             )
     _refuse_mixed_copies(long, rows)
 
