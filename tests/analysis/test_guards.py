@@ -139,6 +139,10 @@ def test_a_margin_is_in_the_scores_own_units_so_nothing_is_rescaled():
     gap = (table["a0"] - table["a1"]).mean()
     assert frame.sigtest.equivalence(margin=1)["diff_mean"].item() == pytest.approx(gap)
     assert frame.sigtest.best(margin=1)["shortfall"].max() == pytest.approx(abs(gap))
+    for results, differ in ((frame, True), (random_results(2, 5, 1), False)):
+        runs = results.sigtest
+        for rows in (runs.equivalence(margin=1), runs.bayes(rope=1), runs.best(margin=1)):
+            assert ("scales differ" in rows["note"][0]) == differ
     assert "relative" not in frame.sigtest.power("a0", "a1", 1)["method"].item()
 
 

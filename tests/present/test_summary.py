@@ -198,7 +198,6 @@ def test_statistics_are_in_the_method_and_not_in_the_summary():
     [
         ("iman_davenport", "Wilcoxon", "Iman–Davenport", "guarded"),
         ("sign", "sign test", "Friedman", "guarded"),
-        ("corrected_t", "Wilcoxon", "Friedman", "corrected resampled"),
         ("t", "paired t-test", "repeated-measures ANOVA", "paired t-test"),
     ],
 )
@@ -262,3 +261,10 @@ def test_the_overview_picks_one_algorithm_for_all_metrics():
     page = frame.sigtest.report(sections=["summary"]).to_html()
     assert "For one choice, take a: it could be the best on each" in page
     assert "metric: f1 (mean, higher is better)" in page
+
+
+def test_a_named_test_is_never_replaced_in_silence():
+    runs = random_results(3, 8, 5).sigtest(test="corrected_t")
+    for call in (runs.report, runs.style.matrix, runs.plot.critical_difference, runs.plot.matrix):
+        with pytest.raises(ResultsError, match='by="dataset"'):
+            call()

@@ -47,7 +47,7 @@ def refuse_unknown_ratio(study: Study, rows: pd.DataFrame) -> None:
         ". If they are independent runs, such as seeds, name their column with ",
         Keyword("run"),
         ", or pair them with ",
-        Keyword("test", "t" if "x" in rows else "rm_anova"),
+        Keyword("test", "rm_anova" if "df1" in rows else "t"),
         ".",
     )
 

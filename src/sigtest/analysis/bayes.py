@@ -112,5 +112,8 @@ def _frame(examined: Examined, ropes: Floats) -> pd.DataFrame:
             rope=ropes[part],
             higher_better=higher_better,
         ),
-        {Note.NOT_CONVERGED: columns.get("unsettled", np.zeros_like(decided))},
+        {
+            Note.NOT_CONVERGED: columns.get("unsettled", np.zeros_like(decided)),
+            **examined.mixed_scales(),
+        },
     )

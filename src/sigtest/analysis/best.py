@@ -61,7 +61,8 @@ def best(study: Study, margin: Amount | None = None, cost: Any = None) -> pd.Dat
     by_cost = np.lexsort((behind, ~leads, np.nan_to_num(costs, nan=np.inf), ~good, part))
     examined = claims.examined
     relative = np.bincount(examined.pairs.part, examined.relative, experiment.parts) > 0
-    conditions = {note: holds[row] & (row >= 0) for note, holds in examined.common_notes().items()}
+    of_pairs = examined.common_notes() | ({} if margin is None else examined.mixed_scales())
+    conditions = {note: holds[row] & (row >= 0) for note, holds in of_pairs.items()}
     conditions[Note.TOO_FEW_SHARED] |= row < 0
     table = {
         "algorithm": experiment.algorithms.take(lineup.algorithm),

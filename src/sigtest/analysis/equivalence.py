@@ -55,4 +55,8 @@ def equivalence(study: Study, pairs: Pairs, margin: Amount) -> pd.DataFrame:
         family_size=families.sizes(study, pairs, tested),
     )
     undecided = tested & ~equivalent & ~apart & (columns["error"] > 0)
-    return examined.frame(row, methods, {Note.BEYOND_MARGIN: apart, Note.INCONCLUSIVE: undecided})
+    return examined.frame(
+        row,
+        methods,
+        {Note.BEYOND_MARGIN: apart, Note.INCONCLUSIVE: undecided, **examined.mixed_scales()},
+    )

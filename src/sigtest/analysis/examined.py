@@ -57,6 +57,13 @@ class Examined:
             self.study, self.plan, self.pairs.part, amend, relative=self.relative, **facts
         )
 
+    def mixed_scales(self) -> dict[Note, Bools]:
+        """For a method that takes an amount, and so cannot rescale by itself."""
+        mixed = self.tested & self.plan.across & (self.study.options["normalize"] is None)
+        if mixed.any():
+            mixed &= ~self.study.experiment.shared_scale[self.pairs.part]
+        return {Note.MIXED_SCALES: mixed}
+
     def common_notes(self) -> dict[Note, Bools]:
         experiment, pairs, plan = self.study.experiment, self.pairs, self.plan
         tested, unknown = self.tested, np.isnan(self.columns["ratio"]) & (self.columns["units"] > 1)

@@ -38,7 +38,7 @@ def findings(
 
     "medians" stands for the Hodges–Lehmann intervals of the pairs that Wilcoxon's test compares.
     """
-    experiment, tests = study.experiment, _tests(study)
+    experiment, tests = study.experiment, _tests(study, wanted)
     if {"datasets", "scores"} & set(wanted):
         check_means(experiment.means_count, MOST_REPORTED, "A report with its tables of scores")
     named = [study.code_of(label) for label in (baseline, focus) if label is not None]
@@ -90,7 +90,7 @@ class _Tests(NamedTuple):
     datasets: str
 
 
-def _tests(study: Study) -> _Tests:
+def _tests(study: Study, wanted: Collection[str]) -> _Tests:
     """A named test goes where it fits. One across datasets seldom fits their folds."""
     experiment, name = study.experiment, study.options["test"]
     pairs = PAIRS.meaning(name)
@@ -100,8 +100,9 @@ def _tests(study: Study) -> _Tests:
     overall = name if name in OMNIBUS.tests else OMNIBUS.meaning(rest)
     if pairs == "auto" or PAIRS.tests[pairs].designs & {Design.DATASETS, Design.SUITE}:
         return _Tests(pairs, overall, rest, rest)
-    several = np.bincount(experiment.dataset_part).max() > 1
-    return _Tests("auto" if several else pairs, overall, rest, pairs)
+    # A test within one dataset fits the table of several, if that is all that is shown.
+    table_alone = set(wanted) == {"datasets"} and np.bincount(experiment.dataset_part).max() > 1
+    return _Tests("auto" if table_alone else pairs, overall, rest, pairs)
 
 
 def _suite(study: Study, asked: Pairs, pairs: pd.DataFrame) -> pd.DataFrame | None:

@@ -9,7 +9,6 @@ from sigtest.analysis.evidence import Evidence
 from sigtest.analysis.examined import Columns
 from sigtest.analysis.kinds import DifferenceTest, Error
 from sigtest.data.design import Design
-from sigtest.data.gaps import failed_datasets
 from sigtest.errors import Keyword, ResultsError
 from sigtest.stats import student, unpaired
 from sigtest.stats.arrays import Bools, quotient
@@ -112,7 +111,7 @@ def _description(batch: Batch) -> Columns:
 def _with_failures_as_losses(batch: Batch, outcome: Outcome) -> Columns:
     """The test again, where the better of a pair failed on datasets that the other completed."""
     experiment, evidence = batch.experiment, batch.evidence
-    if (failures := failed_datasets(experiment)) is None:
+    if (failures := experiment.failed_datasets) is None:
         return {}
     means, pairs, matched, d = (
         experiment.means,

@@ -27,6 +27,7 @@ class Note(StrEnum):
     RANKS_DISAGREE = auto()  # with the mean
     FIRST_FOLD_DISAGREES = auto()
     DATASETS_DISAGREE = auto()  # most datasets of a suite go against its mean
+    MIXED_SCALES = auto()  # an amount in the scores' units, across datasets of different scales
     NO_VARIANCE = auto()
     UNCORRECTED = auto()  # a named test takes folds for independent
     DEPENDENT_ITEMS = auto()  # a named test ignores clusters or runs

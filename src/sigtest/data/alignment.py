@@ -193,7 +193,7 @@ def align(rows: Rows, precision: float) -> Aligned:
 def opens(keys: list[Ints], width: int) -> Bools:
     """Where any of some sorted keys changes."""
     changes = np.zeros(width, dtype=bool)
-    changes[0] = True
+    changes[:1] = True
     for codes in keys:
         changes[1:] |= codes[1:] != codes[:-1]
     return changes

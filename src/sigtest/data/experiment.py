@@ -125,6 +125,15 @@ class Experiment:
         return units.dataset_means(self.aligned, paired=self.within is not Design.RUNS)
 
     @cached_property
+    def failed_datasets(self) -> Bools | None:
+        """Laid out as the means: where an algorithm has rows for a dataset, but no score."""
+        if self.whole:
+            return None
+        listed = np.logical_or.reduceat(self.aligned.listed, self.aligned.dataset_start, axis=1)
+        failed = listed & (self.means.counts == 0)
+        return failed if failed.any() else None
+
+    @cached_property
     def relative_means(self) -> Units:
         return replace(self.means, scale=np.nan_to_num(self.typical, nan=1.0))
 

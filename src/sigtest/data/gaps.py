@@ -33,16 +33,6 @@ def has_failed_runs(experiment: Experiment) -> Bools:
     return np.bincount(places[places >= 0], minlength=len(experiment.lineup.part)) > 0
 
 
-def failed_datasets(experiment: Experiment) -> Bools | None:
-    """Laid out as the means: where an algorithm has rows for a dataset, but no score."""
-    aligned = experiment.aligned
-    if aligned.whole:
-        return None
-    listed = np.logical_or.reduceat(aligned.listed, aligned.dataset_start, axis=1)
-    failed = listed & (experiment.means.counts == 0)
-    return failed if failed.any() else None
-
-
 def lacking(experiment: Experiment, among: list[int] | None) -> Ints:
     """Those of these algorithms (None: of all) with a failed run, or none where another has one."""
     rows, aligned, lineup = experiment.prepared.rows, experiment.aligned, experiment.lineup

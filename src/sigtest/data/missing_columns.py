@@ -71,7 +71,8 @@ def _offers(
     for role, columns in candidates.items():
         names = listing((table.names[at] for at in columns), 8)
         pieces += [f" Name the {role} with ", Keyword(role)]
-        pieces.append(f" (it could be {names})." if names else ".")
+        offered = len(columns) == 1 and any(role in remedy for remedy in remedies)
+        pieces.append(f" (it could be {names})." if names and not offered else ".")
     for number, remedy in enumerate(remedies):
         pieces += ["; or " if number else " These would fit: ", *spelled(remedy)]
     return [*pieces, "."] if remedies else pieces

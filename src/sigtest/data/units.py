@@ -210,7 +210,8 @@ def stretches(table: NDArray[Any], rows: Ints, starts: Ints, width: int) -> NDAr
     if left_over or (place * width != starts).any():
         return sliding_window_view(table, width, axis=1)[rows, starts]
     # Where all stretches have one width, each is a row of the reshaped table: four times as quick.
-    return table.reshape(-1, width).take(rows * each_row + place, axis=0)
+    taken: NDArray[Any] = table.reshape(-1, width).take(rows * each_row + place, axis=0)
+    return taken
 
 
 @np.errstate(invalid="ignore")

@@ -11,6 +11,7 @@ NOTES = {
     Note.RANKS_DISAGREE: "the mean and the ranks disagree",
     Note.FIRST_FOLD_DISAGREES: "the mean and the first fold, which decides, disagree",
     Note.DATASETS_DISAGREE: "most datasets go against the mean",
+    Note.MIXED_SCALES: "the datasets' scales differ, so one amount fits only some of them",
     Note.NO_VARIANCE: "no variance in the differences",
     Note.UNCORRECTED: (
         "uncorrected test on folds, which may overlap: differences look surer than they are"

@@ -46,6 +46,10 @@ def _chapter(chapter: Chapter, width: int) -> list[str]:
         blocks.append("\n".join(_wrap(_GIVE_RATIO, width)))
     left_out = []
     for section in chapter.table_sections:
+        part, wanted = chapter.standing.part, chapter.contents.chosen
+        if section == "datasets" and part.datasets > _MOST_LINES and not wanted:
+            left_out.append(section)
+            continue
         table = verdict_grid(chapter.standing) if section == "matrix" else chapter.table(section)
         if table is None:
             continue
@@ -54,7 +58,7 @@ def _chapter(chapter: Chapter, width: int) -> list[str]:
             table = replace(
                 table, rows=table.rows[: _MOST_LINES // 2], caption=[cut, *table.caption]
             )
-        wanted = chapter.contents.chosen or section in ("leaderboard", "ranking")
+        wanted = wanted or section in ("leaderboard", "ranking")
         small = len(table.rows) * len(table.header) <= _MOST_CELLS
         lines = _table(table, width) if wanted or small else []
         if wanted or 0 < len(lines) <= _MOST_LINES:
