@@ -136,6 +136,16 @@ def test_the_leaderboard_puts_the_best_on_top_in_every_panel(metric, best, worst
         assert line.ravel() == pytest.approx([mean - reach, place, mean + reach, place], abs=0.01)
 
 
+@pytest.mark.parametrize(
+    ("metric", "told"),
+    [("reward", "For the mean rank, lower is"), ("rmse", "For the win rate, higher is")],
+)
+def test_the_leaderboard_says_where_an_aggregate_points_against_the_measure(metric, told):
+    text = words(plot_of(metric).leaderboard(["mean", "mean_rank", "win_rate"]))
+    assert told in text
+    assert text.count("For the") == 1
+
+
 @each_direction
 def test_the_profile_counts_the_scores_beyond_each_threshold(metric, best, worst):
     thresholds = np.array([19.0, 24.5, 30.5])

@@ -14,6 +14,7 @@ from sigtest.present.plots.fitting import LARGE, PAD, brief
 from sigtest.present.plots.intervals import best_that_fit, draw_intervals, named_rows
 from sigtest.present.plots.placing import Margins, panel_beside
 from sigtest.present.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
+from sigtest.present.wording import direction_phrase
 
 _GAP = 0.3  # between panels
 
@@ -39,6 +40,7 @@ def draw(canvas: Canvas, board: pd.DataFrame, part: Part) -> Axes:
     caption = [
         *captions.of_board(board, "line is a"),
         f"The measure is {captions.directed_measure(part)}.",
+        *(sentence for rows in panels for sentence in _own_direction(rows, part)),
     ]
     named = best_that_fit(
         canvas, algorithms, caption, [], lambda free: (free - PAD) / tiers - below
@@ -60,6 +62,15 @@ def draw(canvas: Canvas, board: pd.DataFrame, part: Part) -> Axes:
         title_axis(canvas, ax.xaxis, title)
         draw_intervals(ax, rows, BLUE, "o", named.pitch)
     return first
+
+
+def _own_direction(rows: pd.DataFrame, part: Part) -> list[str]:
+    """Where an aggregate points against its measure, as the win rate of a loss does."""
+    best_first = rows["estimate"].dropna().tolist()
+    if len(set(best_first)) < 2 or (best_first[0] > best_first[-1]) == part.higher_better:
+        return []
+    title = rows["method"].iloc[0].aggregate.title
+    return [f"For the {title}, {direction_phrase(not part.higher_better)}."]
 
 
 def _title(rows: pd.DataFrame, part: Part, *, alone: bool) -> str:
