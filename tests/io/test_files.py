@@ -297,8 +297,16 @@ def test_an_unknown_keyword_is_refused(read):
         read(CLEAN, model="algorithm")
 
 
+def test_sizes_may_be_numbers_as_in_the_command(read):
+    lines = [
+        f"{a},{fold},{(fold * step) % 7}" for a, step in [("a", 2), ("b", 3)] for fold in range(12)
+    ]
+    rows = read("\n".join(["algorithm,fold,score", *lines]), n_train=80, n_test=20)
+    assert "test/train ratio 0.25" in rows.sigtest.paired("a", "b")["method"].item()
+
+
 def test_a_folder_and_a_missing_file(tmp_path):
-    with pytest.raises(ResultsError, match="is a folder"):
+    with pytest.raises(ResultsError, match=r'is a folder.*algorithm="file"'):
         read_results(tmp_path)
     with pytest.raises(FileNotFoundError):
         read_results(tmp_path / "none.csv")

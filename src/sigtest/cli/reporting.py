@@ -19,7 +19,7 @@ from sigtest.io.example import example_file
 from sigtest.io.joining import stem
 from sigtest.io.long import may_be_runs
 from sigtest.io.reading import Loaded, load
-from sigtest.io.request import requested
+from sigtest.io.request import is_stated_size, requested
 from sigtest.io.sheet import canonical
 from sigtest.options import Columns, Contents, Layout, ReportOptions, Sizes
 from sigtest.paths import expanded
@@ -58,7 +58,7 @@ def _add_ways_to_read(error: ResultsError, loaded: Loaded) -> None:
 
 
 def _read(command: Command) -> Loaded:
-    sizes = {name: v for name, v in command.chosen(Sizes).items() if not isinstance(v, int | float)}
+    sizes = {name: v for name, v in command.chosen(Sizes).items() if not is_stated_size(name, v)}
     request = requested(command.chosen(Columns, Layout) | sizes, by=command.keywords.get("by"))
     files = list(map(expanded, command.files)) or [example_file()]
     loaded = load(files, request)

@@ -48,7 +48,12 @@ UNPACK: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, 
 def read_sheet(file: Path, name: str, request: Request) -> Sheet:
     """``name`` is what messages call the file."""
     if file.is_dir():
-        raise ResultsError(f"{file} is a folder. Name the files in it, as in {file / '*.csv'}.")
+        raise ResultsError(
+            f"{file} is a folder. Name the files in it, as {file / '*.csv'} does in a shell and "
+            "Path.glob in Python. If each holds one algorithm, add ",
+            Keyword("algorithm", "file"),
+            ".",
+        )
     with file.open("rb") as stream, about(name):
         try:
             sheet = _sheet(file, _content(stream), request)

@@ -17,7 +17,7 @@ from sigtest.io.headers import is_search, is_weka
 from sigtest.io.joining import PATH_COLUMNS, path_labels, with_labels
 from sigtest.io.long import only_runs, typed_frame
 from sigtest.io.records import frame_sheet
-from sigtest.io.request import Request, requested
+from sigtest.io.request import Request, is_stated_size, requested
 from sigtest.io.searches import SPLIT_SCORE, search_table
 from sigtest.io.selection import Selection
 from sigtest.io.sheet import Sheet, canonical
@@ -52,7 +52,7 @@ def read_results(path: _Path | Iterable[_Path], **options: Unpack[ReadOptions]) 
         and scikit-learn's ``cv_results_`` are known by their columns. Several files are joined,
         with the part of their paths that differs as the column ``file``.
     algorithm, dataset, repeat, fold, run, item, cluster, score, metric, n_train, n_test : optional
-        The columns that have other names. None ignores a role.
+        The columns that have other names. None ignores a role. A size may be a number instead.
     wide : bool
         The scores are spread over several columns. ``score`` then names what they measure.
     rows, columns : str, optional
@@ -82,9 +82,12 @@ def read_results(path: _Path | Iterable[_Path], **options: Unpack[ReadOptions]) 
     if not paths:
         raise ResultsError("The list of files is empty. Check the pattern that made it.")
     files = list(map(expanded, paths))
-    loaded = load(files, requested(options))
+    stated: dict[str, Any] = {
+        name: size for name, size in options.items() if is_stated_size(name, size)
+    }
+    loaded = load(files, requested({n: v for n, v in options.items() if n not in stated}))
     try:
-        return loaded.standardised()
+        return loaded.standardised().assign(**stated)
     except ResultsError as error:
         # What a frame's user must do in pandas is a keyword here.
         error.args = tuple(

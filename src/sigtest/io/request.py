@@ -6,8 +6,9 @@ from typing import Any
 
 from sigtest.data.columns import listed, plain
 from sigtest.errors import Keyword, ResultsError, misfit
-from sigtest.options import ROLES, Layout, declared
+from sigtest.options import ROLES, Layout, Sizes, declared
 from sigtest.phrases import suggestion
+from sigtest.stats.arguments import is_number
 
 _LAYOUT = declared(Layout)
 
@@ -36,6 +37,11 @@ class Request:
     @property
     def maybe_wide(self) -> bool:
         return bool(self.wide or self.rows or self.columns)
+
+
+def is_stated_size(name: str, value: object) -> bool:
+    """Whether a keyword gives a size itself, and not its column."""
+    return name in declared(Sizes) and is_number(value)
 
 
 def requested(keywords: Mapping[str, Any], by: Any = None) -> Request:
