@@ -90,6 +90,12 @@ def test_wide_refusals(read, text, words):
     ("name", "labels", "roles"),
     [
         (None, ["Fold 1", "Fold 2"], ["fold"]),
+        (None, ["1st fold", "2nd fold"], ["fold"]),
+        (None, ["First split", "Second split"], ["fold"]),
+        (None, ["Fold A", "Fold B"], ["fold"]),
+        (None, ["Fold I", "Fold II"], ["fold"]),
+        (None, ["run a", "run b"], ["run"]),
+        (None, ["protein fold", "seeds"], ["dataset"]),
         ("dataset", ["fold_0", "fold_1"], ["fold"]),
         (None, ["split0_test_score", "split1_test_score"], ["fold"]),
         ("kfold", [0, 1], ["fold"]),

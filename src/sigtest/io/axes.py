@@ -21,8 +21,14 @@ _WORDS = {
 _STEPS = r"trial|iter|iteration|epoch|step|round|exp|experiment"  # which could be any of those
 _NUMBER_OF = r"s?([ _.]?(name|id|idx|index|no\.?|nr\.?|num|number|#))?"
 _REPLICATES = ("fold", "repeat", "run", "item")
+_NUMBERED = "|".join([*(_WORDS[role] for role in _REPLICATES), _STEPS])
+_SPELLED = "fold|split|repeat|repetition|run|seed"  # "Fold A" is a fold; "Sample A" may be anything
+_ORDINAL = r"\d+(st|nd|rd|th)|first|second|third|(four|fif|six|seven|eigh|nin|ten)th"
 _COUNTED = re.compile(
-    rf"(?<![a-z])({'|'.join(_WORDS[role] for role in _REPLICATES)}|{_STEPS})[ _.#=-]*\d+", re.I
+    rf"(?<![a-z])(?:(?P<numbered>{_NUMBERED})[ _.#=-]*\d+"
+    rf"|(?P<lettered>{_SPELLED})[ _.#=-]+([a-z]|[ivx]+)(?![a-z\d])"
+    rf"|({_ORDINAL})[ _.-]*(?P<ordered>{_SPELLED})(?![a-z]))",
+    re.I,
 )
 _COUNTER = re.compile(rf"|#|no\.?|nr\.?|id|idx|index|row|({_STEPS}){_NUMBER_OF}|.+[ _](idx|index)")
 
@@ -59,7 +65,10 @@ def names_a_counter(name: Hashable) -> bool:
 def counted(labels: Sequence[Any]) -> Counted | None:
     """If more than half of the labels count folds, runs or the like."""
     texts = list(map(str, labels))
-    words = [[match[1] for match in _COUNTED.finditer(text)] for text in texts]
+    words = [
+        [m["numbered"] or m["lettered"] or m["ordered"] for m in _COUNTED.finditer(text)]
+        for text in texts
+    ]
     if 2 * sum(map(bool, words)) <= len(texts):
         return None
     roles = {role_by_name(word) for word in {word for each in words for word in each}}
@@ -106,7 +115,11 @@ def measures_as_axis(axis: str, labels: Sequence[Any], role: str) -> ResultsErro
     way_out: list[str | Keyword] = (
         ["Head their column 'metric'"]
         if axis == "rows"
-        else ["Read the table without ", Keyword("wide", True), ", and each is a metric"]
+        else [
+            "Use the table as it is, without ",
+            Keyword("wide", True),
+            " or from_wide, and each is a metric",
+        ]
     )
     return ResultsError(
         f"The {axis} {listing(labels)} are names of measures, not {role}s, and one score of each "
