@@ -359,7 +359,7 @@ def test_the_overview_marks_the_best_of_each_metric(tmp_path):
         "elm": [False, True],
     }
     text = " ".join(row[0] or "" for row in sheet.values)
-    assert "No algorithm could be the best on all 2 metrics" in text
+    assert "No algorithm could be the best on both metrics" in text
     assert "metric: rmse. Choose elm. It comes first, and no other is likely" in text
 
 

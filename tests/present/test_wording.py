@@ -104,3 +104,14 @@ def test_markdowns_diagram_is_also_in_words():
     assert picture.attrs["src"].startswith("data:image/png")
     assert "Mean ranks: oak {:.2f}, ash {:.2f} and e]m {:.2f}.".format(*worked.RANKS) in words
     assert re.findall("One bar runs from (.*?)\\.", words) == ["oak to ash"]
+
+
+@allow_gaps
+def test_the_overview_does_not_star_a_rival_that_was_hardly_tested():
+    scores = {"top": 30 + STEPS, "low": 25 + STEPS + WOBBLE, "rare": [30.5, 29]}
+    frame = pd.concat([results_of(scores).assign(metric=name) for name in ("reward", "return")])
+    page = frame.sigtest.report(sections=["summary"]).to_html()
+    assert "top comes first on both metrics." in page
+    assert "A ? marks one that there was too little to compare" in page
+    assert re.search(r"\d \?", re.sub("<[^>]*>", "", page))
+    assert not re.search(r"\d ☆", re.sub("<[^>]*>", "", page))

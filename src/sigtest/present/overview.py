@@ -17,6 +17,7 @@ from sigtest.present.wording import direction_phrase
 
 MOST_PARTS = 8  # that stand side by side
 _LEGEND = "★ marks the recommended one, and ☆ others that could be the best."
+_THIN = "A ? marks one that there was too little to compare with the leader."
 
 
 class Overview(NamedTuple):
@@ -84,6 +85,8 @@ def _overall(choices: list[Choice]) -> str:
     if not decided:
         return f"No {noun} has enough to recommend any algorithm."
     every = f"all {counted(len(decided), noun)}" if len(decided) > 1 else f"one {noun}"
+    if len(decided) == 2:
+        every = f"both {noun}s"
     if len(decided) < len(choices):
         every += " that could be tested"
     leaders = {choice.standing.names[choice.contest.leader] for choice in decided}
@@ -113,8 +116,16 @@ def _few(standing: Standing, places: list[int]) -> str:
 def _marked(choice: Choice, place: int, own: Cell) -> Cell:
     if not choice.has_leader or place not in (choice.contest.leader, *choice.others):
         return own
-    leads = place == choice.contest.leader
-    return own._replace(bold=leads, badge="★" if leads else "☆")
+    if place == choice.contest.leader:
+        return own._replace(bold=True, badge="★")
+    return own._replace(badge="?" if place in choice.thin else "☆")
+
+
+def _legend(choices: list[Choice]) -> list[str]:
+    doubtful = any(
+        choice.has_leader and set(choice.others) & set(choice.thin) for choice in choices
+    )
+    return [_LEGEND, _THIN] if doubtful else [_LEGEND]
 
 
 def _grid(choices: list[Choice], titles: list[str]) -> Table:
@@ -140,7 +151,7 @@ def _grid(choices: list[Choice], titles: list[str]) -> Table:
         [text_cell(algorithm), *(column.get(algorithm, cell(EMPTY)) for column in columns)]
         for algorithm in algorithms
     ]
-    return Table("overview", "Side by side", [_LEGEND], header, rows)
+    return Table("overview", "Side by side", _legend(choices), header, rows)
 
 
 def _leaderboard(choice: Choice) -> Table | None:
@@ -154,4 +165,4 @@ def _leaderboard(choice: Choice) -> Table | None:
         for place, (name, score, *rest) in zip(places, table.rows, strict=True)
     ]
     title = ", ".join(filter(None, [table.title, prose.title(standing.part)]))
-    return replace(table, title=title, rows=rows, caption=[_LEGEND, *table.caption])
+    return replace(table, title=title, rows=rows, caption=[*_legend([choice]), *table.caption])
