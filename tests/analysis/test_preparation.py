@@ -188,3 +188,8 @@ def test_all_of_the_amlb_is_ranked_in_one_call(public):
 def test_bad_values_say_what_would_do(options, words):
     with pytest.raises(ResultsError, match=words):
         random_results(3, 3, 2).sigtest.all_pairs(**options)
+
+
+def test_algorithms_that_can_be_read_only_once_are_refused():
+    with pytest.raises(ResultsError, match="algorithms= must be a list"):
+        random_results(3, 2, 2).sigtest.all_pairs(algorithms=iter(["a0", "a1"]))

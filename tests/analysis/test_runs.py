@@ -204,3 +204,12 @@ def test_every_run_keeps_its_own_label_in_the_pivot():
     expected = frame.pivot(index=["dataset", "run"], columns="algorithm", values="score")
     assert_frame_equal(frame.sigtest.pivot("run"), expected)
     assert frame.sigtest.coverage()[["present", "absent"]].to_numpy().tolist() == [[2, 0], [3, 0]]
+
+
+@pytest.mark.parametrize(("method", "options"), [("all_pairs", {}), ("bayes", {"rope": 0.1})])
+def test_every_test_that_a_refusal_offers_works(method, options):
+    call = getattr(random_runs([3, 4, 3], datasets=3).sigtest, method)
+    with pytest.raises(ResultsError, match=r"Use one of.*suite_t") as refusal:
+        call(test="welch", **options)
+    for test in str(refusal.value).split("Use one of: ")[1].rstrip(".").split(", "):
+        assert len(call(test=test, draws=100, **options)) == 3

@@ -245,3 +245,19 @@ def test_a_seed_for_each_row_pools_no_other_column_in_silence():
         assert frame.sigtest(**remedy).all_pairs()["p_value"].notna().all()
     assert frame.sigtest.all_pairs(by="corpus")["n"].tolist() == [8, 8, 8]
     assert frame.sigtest(run="seed").all_pairs()["n"].item() == 24
+
+
+@pytest.mark.parametrize("letter", ["r", "f", "D"])
+def test_one_of_a_series_of_columns_is_no_measure(letter):
+    wide = random_results(2, 4, 3).pivot(index=["algorithm", "dataset"], columns="fold")["score"]
+    wide = wide.set_axis([f"{letter}{number}" for number in (1, 2, 3)], axis=1).reset_index()
+    with pytest.raises(ResultsError, match="no 'score' column"):
+        wide.sigtest.all_pairs()
+
+
+@pytest.mark.parametrize(("word", "role"), [("seed", "run"), ("fold_", "fold")])
+def test_the_first_remedy_follows_the_labels_of_the_column(word, role):
+    frame = random_results(2, 4, 3)
+    with pytest.raises(ResultsError) as refusal:
+        frame.assign(file=word + frame.pop("fold").astype(str)).sigtest.all_pairs()
+    assert refusal.value.remedies[0] == {role: "file"}

@@ -1,10 +1,11 @@
 """Checks of the options' values."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from numbers import Integral
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from sigtest.analysis.catalogue import BAYES_TESTS, OMNIBUS_TESTS, PAIR_TESTS
 from sigtest.errors import Keyword, ResultsError, check_choice
@@ -52,7 +53,7 @@ def _unmet_demand(name: str, value: Any) -> str | None:
             flags = value.values() if isinstance(value, Mapping) else [value]
             return None if all(map(is_flag, flags)) else "be True or False, for all or by metric"
         case "algorithms" if not (
-            pd.api.types.is_list_like(value, allow_sets=False) and len(value)
+            isinstance(value, Sized) and is_list_like(value, allow_sets=False) and len(value)
         ):
             return "be a list of algorithms"
         case "normalize" if not (isinstance(value, pd.DataFrame) or value is False):

@@ -1,8 +1,10 @@
 """Refusals of a named test that does not fit the experiment."""
 
 from sigtest.analysis.catalogue import Menu
+from sigtest.analysis.kinds import HierarchicalTest, Test
 from sigtest.analysis.study import Study
 from sigtest.data.design import Design
+from sigtest.data.experiment import Experiment
 from sigtest.data.folds import Splits
 from sigtest.data.items import graded
 from sigtest.errors import Keyword, ResultsError
@@ -36,8 +38,18 @@ def wrong_design(
         held = _HELD.get(experiment.within, "one score for each dataset")
         count = "" if design is Design.DATASETS else " of one dataset"
         why = [f" takes {wanted}, but the results{where} have {held}{count}"]
-    fitting = [other for other, test in menu.tests.items() if design in test.designs]
+    fitting = [other for other, test in menu.tests.items() if _fits(test, design, experiment)]
     return ResultsError(Keyword("test", name), *why, f". Use one of: auto, {', '.join(fitting)}.")
+
+
+def _fits(test: Test, design: Design, experiment: Experiment) -> bool:
+    """Whether the test is worth offering."""
+    if test.five_by_two or (test.zeros_and_ones and design is not Design.ITEMS):
+        return False
+    if isinstance(test, HierarchicalTest) and experiment.within is not Design.FOLDS:
+        return False
+    suite = design is Design.DATASETS and experiment.within is not Design.DATASETS
+    return design in test.designs or (suite and Design.SUITE in test.designs)
 
 
 def refuse_unless_five_by_two(study: Study, part: Ints, splits: Splits, width: int) -> None:

@@ -51,12 +51,21 @@ def _algorithms(table: Table, columns: list[int]) -> tuple[int, ...]:
 
 def _scores(table: Table, columns: list[int], *, by_metric: bool) -> tuple[int, ...]:
     """One plain value, or the known measures. Times and sizes count only where they are alone."""
-    measures = {at: measure_of(str(table.names[at])) for at in columns if table.holds_numbers(at)}
+    columns = [at for at in columns if table.holds_numbers(at) and not _in_a_series(table, at)]
+    measures = {at: measure_of(str(table.names[at])) for at in columns}
     values = tuple(at for at, measure in measures.items() if measure is None)
     qualities = tuple(at for at, measure in measures.items() if measure and not measure.secondary)
     if not values:
         return qualities or tuple(measures)
     return values if len(values) == 1 and (by_metric or not qualities) else ()
+
+
+def _in_a_series(table: Table, at: int) -> bool:
+    """Whether the column is only named like a measure, as the second of r1, r2 and r3 is."""
+    if not re.fullmatch(r"[a-z]\d", name := plain(table.names[at])):
+        return False
+    series = [other for other in table.names if re.fullmatch(rf"{name[0]}\d", plain(other))]
+    return any(measure_of(str(other)) is None for other in series)
 
 
 def _needed_keys(table: Table, roles: Roles, spare: Mapping[str | None, list[int]]) -> Roles:

@@ -19,6 +19,7 @@ _LEAST_FULLNESS = 0.7  # of the table of algorithms × keys, against what it was
 _FEWEST_ITEMS = 50
 _TIMES = {"time", "timestamp", "date", "datetime", "utc", "created", "started", "updated"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
+_NUMBERED = re.compile(r"([A-Za-z]+)[\W_]?\d+")
 _SAVED_INDEX = re.compile(r"unnamed \d+|index|level \d|column \d+|")
 STAGES = {"epoch", "epochs", "step", "steps", "checkpoint", "filter"}  # of one run: no repeats
 _ROUNDS = {"run", "trial", "replicate", "replication", "sample", "episode"}
@@ -102,6 +103,7 @@ def _likely_roles(table: Table, roles: Roles, at: int, *, alone: bool) -> tuple[
     """From a column's name, else from its labels."""
     words, suggested = set(words_of(table.names[at])), suggested_role(table.names[at])
     labels = table.labels(at).of(slice(None))
+    suggested = suggested or _role_in_labels(labels.tolist())
     within = roles.keys() & {"fold", "item"}
     repeats_first = "fold" in roles or ("item" in roles and suggested != "run")
     replicates = ("repeat", "run") if repeats_first else ("run", "repeat")
@@ -114,8 +116,8 @@ def _likely_roles(table: Table, roles: Roles, at: int, *, alone: bool) -> tuple[
         return *(replicate if within else ["fold", "repeat"]), "by"
     if suggested in ("run", "repeat") or words & _ROUNDS:
         return *replicate, "by"
-    if suggested == "fold" and not table.holds_numbers(at):  # such as a split, "train" or "test"
-        return ("by",)
+    if suggested == "fold" and not (table.holds_numbers(at) or _role_in_labels(labels.tolist())):
+        return ("by",)  # such as a split, "train" or "test"
     if suggested in ("fold", "item", "metric") and suggested not in roles:
         return suggested, "by"
 
@@ -137,6 +139,13 @@ def _likely_roles(table: Table, roles: Roles, at: int, *, alone: bool) -> tuple[
     if roles.keys().isdisjoint(KEYS) and len(labels) < _FEWEST_ITEMS:
         return *rounds, *others
     return others[0], *rounds, *others[1:]
+
+
+def _role_in_labels(labels: list[Hashable]) -> str | None:
+    """The role that labels such as ``seed0`` and ``seed1`` name."""
+    matches = [_NUMBERED.fullmatch(str(label)) for label in labels]
+    roles = {match and role_of(match[1]) for match in matches}
+    return roles.pop() if len(roles) == 1 and roles <= {"fold", "repeat", "run"} else None
 
 
 def _works(table: Table, roles: Roles, by: Collection[int], way: Way) -> bool:
