@@ -167,3 +167,38 @@ def test_across_metrics_alone_mends_a_mixture(name, ignored):
         frame.sigtest(**ignored, across_metrics=True).all_pairs(),
     ):
         assert rows[["wins", "losses"]].iloc[0].tolist() == [4, 4]
+
+
+@pytest.mark.parametrize("name", ["nmse_db", "NMSE (dB)", "MSE (log10)"])
+def test_a_logarithm_below_zero_is_not_taken_for_negated(name):
+    frame = FRAME.rename(columns={"score": name})
+    assert verdicts(frame.sigtest) == ["LOSS"]
+    with pytest.raises(ResultsError, match="higher_better"):
+        frame.assign(**{name: frame[name] - 20}).sigtest.all_pairs()
+
+
+@pytest.mark.parametrize("name", ["samples_per_success", "best_acc_epoch", "solved_step"])
+def test_what_it_took_to_reach_a_gain_is_no_gain(name):
+    with pytest.raises(ResultsError, match="higher_better"):
+        FRAME.assign(metric=name).sigtest.all_pairs()
+
+
+def test_a_loss_that_only_one_algorithm_negates_is_refused():
+    signs = np.where(FRAME["algorithm"] == "high", -1, 1)
+    frame = FRAME.assign(score=signs * FRAME["score"], metric="mse")
+    with pytest.raises(ResultsError, match="cannot be negative, but it is for 'high'"):
+        frame.sigtest.all_pairs()
+    assert verdicts(frame.sigtest, higher_better=False) == ["WIN"]
+    assert verdicts(frame.assign(metric="nll").sigtest) == ["WIN"]
+
+
+@pytest.mark.parametrize("mark", [{"higher_is_better": False}, {"lower_is_better": True}])
+def test_a_column_may_state_the_direction(mark):
+    assert verdicts(FRAME.assign(**mark).sigtest) == ["LOSS"]
+
+
+def test_a_time_is_not_the_score_beside_an_unknown_measure():
+    frame = FRAME.rename(columns={"score": "fit_time"})
+    assert verdicts(frame.assign(cores=4).sigtest) == ["LOSS"]
+    with pytest.raises(ResultsError, match=r"no 'score' column.*QXI"):
+        frame.assign(QXI=FRAME["score"] / 7).sigtest.all_pairs()

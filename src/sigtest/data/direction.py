@@ -9,12 +9,16 @@ import numpy as np
 import pandas as pd
 
 from sigtest.data.labels import examples_of
-from sigtest.data.measures import direction_of, higher_is_better
+from sigtest.data.measures import direction_of, higher_is_better, measure_of
 from sigtest.data.results import Results
 from sigtest.data.rows import Rows
 from sigtest.errors import Keyword, ResultsError
-from sigtest.phrases import listing
+from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Bools, Ints
+
+# Columns that state the direction, and whether True in them means that higher is better.
+_MARKS = dict.fromkeys(["higher_better", "higher_is_better", "greater_is_better"], True)
+_MARKS |= dict.fromkeys(["lower_better", "lower_is_better"], False)
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ class Measured:
     def higher_better(self, given: Any) -> Bools:
         """As ``given``, else by the measure's name. An unknown name is refused."""
         stated = self._stated(given)
+        self._refuse_mixed_signs(stated)
         cases = list(zip(self.names, self._negative(), strict=True))
         unstated = (case for case, flag in zip(cases, stated, strict=True) if flag is None)
         read = {case: higher_is_better(*case) for case in dict.fromkeys(unstated)}
@@ -75,6 +80,25 @@ class Measured:
         pairs = zip(self.per_metric("higher_better", given), self.marked, strict=True)
         return [marked if flag is None else flag for flag, marked in pairs]
 
+    def _refuse_mixed_signs(self, stated: list[bool | None]) -> None:
+        """A loss that only some algorithms give negated would make those the winners."""
+        scores = self.rows.scores
+        if not (scores < 0).any():
+            return
+        entry, count = self.rows.numbered("algorithm")
+        below, above = (np.bincount(entry, side, count) > 0 for side in (scores < 0, scores > 0))
+        examples = examples_of(entry, count)
+        negated, plain = examples[below & ~above], examples[above & ~below]
+        for row in negated[np.isin(self.part[negated], self.part[plain])].tolist():
+            name, measure = self.names[self.part[row]], measure_of(str(self.names[self.part[row]]))
+            if stated[self.part[row]] is None and measure and measure.negative == "negated":
+                raise ResultsError(
+                    f"{shown(name)} cannot be negative, but it is for "
+                    f"{self.rows.label('algorithm', row)} and not for others. Give all the scores "
+                    "one sign; or, if they are right as they stand, use ",
+                    *(Keyword("higher_better", False), "."),
+                )
+
     def _negative(self) -> list[bool]:
         scores, count = self.rows.scores, len(self.names)
         if not (below := scores < 0).any():
@@ -94,12 +118,13 @@ def read_measures(results: Results, rows: Rows) -> Measured:
 
 
 def _marked(results: Results, rows: Rows, names: list[Hashable]) -> list[bool | None]:
-    """What a column ``higher_better`` says throughout each part whose measure is unknown."""
-    if "higher_better" not in results.frame.columns:
+    """What a column like ``higher_better`` says throughout each part whose measure is unknown."""
+    column = next((name for name in _MARKS if name in results.frame.columns), None)
+    if column is None:
         return [None] * len(names)
-    flags = pd.Series(results.numbers("higher_better", "higher_better")[rows.origin])
+    flags = pd.Series(results.numbers(column, "higher_better")[rows.origin])
     shares = flags.groupby(rows.numbered()[0]).mean()
     return [
-        bool(share) if share in (0, 1) and direction_of(name) is None else None
+        bool(share) == _MARKS[column] if share in (0, 1) and direction_of(name) is None else None
         for name, share in zip(names, shares, strict=True)
     ]

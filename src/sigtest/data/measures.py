@@ -17,6 +17,7 @@ _HIGHER_BY_CONVENTION = ("score", "test_score", "mean_test_score")
 _NEGATIONS = ("neg", "negative", "negated", "minus")
 _CONDITIONS = ("@", "at", "to")  # what follows says where the measure was taken: TPR at 1% FPR
 _WORDS = frozenset({*MEASURES, *AMBIGUOUS, *NEUTRAL, *QUALIFIERS, *SETTINGS, *_NEGATIONS})
+_LOGARITHMS = frozenset({"log", "ln", "db"})
 _LONGEST = 6  # atoms in one entry of the tables
 
 _ATOM = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\s_.,:;/%+()\[\]-]")
@@ -116,7 +117,14 @@ def _with_remark(head: str, remark: str) -> Measure | None:
     remarked = measure_of(remark)
     if _TURNING.search(remark) and (remarked is None or remarked.secondary):
         return None
-    return measure_of(head)
+    measure = measure_of(head)
+    return measure and _logged(measure, list(_words(remark)))
+
+
+def _logged(measure: Measure, words: list[str]) -> Measure:
+    """A logarithm is below 0 without having been negated."""
+    logged = measure.negative == "negated" and not _LOGARITHMS.isdisjoint(words)
+    return Measure(higher=False, negative="unclear") if logged else measure
 
 
 def _words(name: str) -> Iterator[str]:
@@ -142,9 +150,7 @@ def _read(words: list[str]) -> Measure | None:
     measure = _agreed([words[i] for i in places], scored="score" in words[places[-1] :])
     negations = [i for i, word in enumerate(words) if word in _NEGATIONS]
     if measure is None or not negations:
-        # A logarithm is below 0 without having been negated.
-        logged = measure is not None and "log" in words and measure.negative == "negated"
-        return Measure(higher=False, negative="unclear") if logged else measure
+        return measure and _logged(measure, words)
     # In neg_precision, neg_loss and mse_neg, "neg" may be the negative class.
     if len(negations) > 1 or negations[0] > places[0] or measure.negative == "unclear":
         return None
@@ -152,10 +158,13 @@ def _read(words: list[str]) -> Measure | None:
 
 
 def _is_derived(words: list[str], places: list[int]) -> bool:
-    """Whether it may be a sum on measures, as are ``1/rmse`` and ``train_acc - test_acc``."""
+    """Whether it may be a sum on measures, as is ``1/rmse``, or a time, as ``best_acc_epoch``."""
     before = words[: places[0]]
     one = before[-1:] in (["1"], ["100"]) and before[-2:-1] != ["top"]
-    return one or len({words[i] for i in places}) < len(places) or "per" in before[:1]
+    per = "per" in before[:1] + before[-1:]
+    when = {"epoch", "step", "index"} & {words[0], words[-1]}
+    reached = bool(when and {"best", "success", "solved", "hit"} & {*words[:-1]})
+    return one or per or reached or len({words[i] for i in places}) < len(places)
 
 
 def _agreed(names: list[str], *, scored: bool) -> Measure | None:

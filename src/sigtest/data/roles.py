@@ -56,8 +56,14 @@ def _scores(table: Table, columns: list[int], *, by_metric: bool) -> tuple[int, 
     values = tuple(at for at, measure in measures.items() if measure is None)
     qualities = tuple(at for at, measure in measures.items() if measure and not measure.secondary)
     if not values:
-        return qualities or tuple(measures)
+        return qualities or (() if _has_unknown_measure(table) else tuple(measures))
     return values if len(values) == 1 and (by_metric or not qualities) else ()
+
+
+def _has_unknown_measure(table: Table) -> bool:
+    """Whether a column that has no role by its name holds fractions."""
+    unknown = (at for at, name in enumerate(table.names) if role_of(name) is None)
+    return any((table.numbers(at) % 1 > 0).any() for at in unknown if table.holds_numbers(at))
 
 
 def _in_a_series(table: Table, at: int) -> bool:
