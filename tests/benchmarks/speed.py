@@ -1,4 +1,4 @@
-"""How fast is sigtest? Run ``python -m tests.benchmarks.speed [--publish]``."""
+"""How fast is sigtest? Run ``python -m tests.benchmarks.speed [--publish | --sweep]``."""
 
 import argparse
 import tempfile
@@ -20,7 +20,7 @@ def run_races(folder):
         ours, theirs = medians(race.ours, race.theirs, seconds=3)
         ratio = theirs / ours
         floor = (
-            "" if race.floor is None else f"{race.floor:g}×" + " (missed)" * (ratio < race.floor)
+            "" if race.floor is None else f"{race.floor:.2g}×" + " (missed)" * (ratio < race.floor)
         )
         rows.append([race.job, race.peer, duration(ours), duration(theirs), f"{ratio:.3g}×", floor])
         ratios[race.job.replace("`", "")] = ratio
@@ -34,7 +34,7 @@ def plot(ratios):
     bars = ax.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], left=1, color=colours)
     ax.bar_label(bars, [f"{ratio:.3g}×" for ratio in ratios.values()], padding=3, fontsize=8)
     ax.axvline(1, color=GREY, lw=1)
-    ax.set(xscale="log", xlim=(0.2, 200), xlabel="Times as fast as the peer", ymargin=0.01)
+    ax.set(xscale="log", xlim=(0.1, 200), xlabel="Times as fast as the peer", ymargin=0.01)
     ax.set_xticks([1, 10, 100], ["1", "10", "100"])
     ax.tick_params(labelsize=8)
     ax.invert_yaxis()
@@ -44,16 +44,18 @@ def plot(ratios):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--publish", action="store_true", help="rewrite docs/performance.md")
+    parser.add_argument("--sweep", action="store_true", help="time every method alone instead")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as name:
+        if arguments.sweep:
+            print(sweep.single_jobs(Path(name)), sweep.methods(), sep="\n\n")
+            return
         raced, ratios = run_races(Path(name))
         parts = {
             "machine": machine("pandera", "scikit-posthocs", "pingouin", "baycomp", "statsmodels"),
             "peers": raced,
-            "single": sweep.single_jobs(Path(name)),
             "growth": sweep.growth(),
-            "methods": sweep.methods(),
         }
     print(*parts.values(), sep="\n\n")
     if arguments.publish:

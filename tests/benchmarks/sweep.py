@@ -8,26 +8,24 @@ import sys
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 import sigtest
-from sigtest.analysis.catalogue import CORRECTION_NAMES, OMNIBUS_TESTS, PAIR_TESTS
+from sigtest.analysis.catalogue import CORRECTIONS, OMNIBUS_TESTS, PAIR_TESTS
 from tests.benchmarks.timing import duration, medians, peak_bytes, table
-from tests.frames import random_results
+from tests.frames import random_items, random_results, random_runs
 
 
 def shapes():
     ragged = random_results(20, 60, 30, seed=1)
     folds = ragged["dataset"].str[1:].astype(int) % 28 + 2
-    items = random_results(5, 100_000, 1, seed=2)
-    items["score"] = np.random.default_rng(0).random(len(items)) < items["score"]
     frames = {
         "example": (sigtest.load_example(), {}),
         "ties, gaps": (random_results(30, 45, 5, seed=3, step=0.02, missing=0.1), {}),
         "ragged": (ragged[ragged["fold"] < folds], {}),
         "2,000 parts": (random_results(5, 2000, 2, repeats=5, seed=4), {"by": "dataset"}),
         "1,000 algorithms": (random_results(1000, 20, 1, seed=5), {}),
-        "100,000 items": (items, {}),
+        "100,000 items": (random_items(5, 100_000, binary=True, seed=2), {}),
+        "clusters, runs": (random_items(8, 5000, datasets=4, clusters=300, runs=3, seed=6), {}),
+        "seeds": (random_runs([5, 8, 10, 30, 3, 100], 26, seed=7), {}),
     }
     if folder := os.environ.get("SIGTEST_DATA"):
         frames["tsc_bakeoff"] = sigtest.read_results(Path(folder, "tsc_bakeoff.csv.gz")), {}
@@ -42,7 +40,18 @@ def calls(x, y):
 
     yield "`paired`", call("paired", x, y)
     yield "`versus`", call("versus", x)
-    for method in ("all_pairs", "matrix", "ranking", "omnibus", "validate", "pivot", "coverage"):
+    for method in (
+        "all_pairs",
+        "matrix",
+        "ranking",
+        "omnibus",
+        "best",
+        "leaderboard",
+        "probability_of_improvement",
+        "validate",
+        "pivot",
+        "coverage",
+    ):
         yield f"`{method}`", call(method)
     yield "`table`", call("table", x, n_train=9, n_test=1)
     yield "`bayes`, one pair", call("bayes", x, y, rope=0.01)
@@ -54,7 +63,7 @@ def calls(x, y):
             call("versus", x, test=test) if test == "permutation" else call("all_pairs", test=test)
         )
         yield test + " (`versus`)" * (test == "permutation"), job
-    for name in list(CORRECTION_NAMES)[2:]:
+    for name in list(CORRECTIONS)[2:]:
         yield name, call("all_pairs", correction=name)
     for test in OMNIBUS_TESTS:
         yield f"`omnibus`, {test}", call("omnibus", test=test)
@@ -125,6 +134,11 @@ def single_jobs(folder):
             [f"Peak memory of `read_results`, {size} rows", f"{_reader_memory(file):.1f}× the file"]
         )
 
+    items = random_items(50, 100_000, binary=True)
+    held = peak_bytes(items.sigtest.all_pairs) + items.memory_usage(deep=True).sum()
+    rows.append(["Memory of `all_pairs` and its frame, 50 × 100,000 items", f"{held / 1e6:.0f} MB"])
+    del items
+
     def bergmann_hommel():
         sigtest.stats.pair_corrections._partitions.cache_clear()
         nine.sigtest.all_pairs(correction="bergmann_hommel")
@@ -141,12 +155,13 @@ def single_jobs(folder):
         "`python -c 'import scikit_posthocs'`": python("-c", "import scikit_posthocs"),
     }
     command = Path(sys.executable).with_name("sigtest")
+    jobs["`sigtest --help`"] = python(command, "--help")
     jobs["`sigtest --example`"] = python(command, "--example")
     jobs["`sigtest --example -o report.xlsx`"] = python(
         command, "--example", "-o", folder / "a.xlsx"
     )
     jobs["`sigtest million.csv`"] = python(command, path)
-    for name, datasets in (("5 million rows", "0"), ("200 million cells", "range(10**5)")):
+    for name, datasets in (("5 million rows", "0"), ("10 million cells", "range(10**5)")):
         jobs[f"Import, then refusal past {name}, under a 2 GB cap"] = partial(
             _capped,
             "import contextlib, pandas, sigtest\n"
