@@ -148,8 +148,9 @@ def test_help_imports_nothing_heavy_and_a_run_still_works():
         "atexit.register(lambda: print('numpy' in sys.modules));"
         "sys.exit(sigtest_launcher.main())"
     )
-    for line, status, heavy in (("--help", 0, False), ("--no", 2, False), ("--example", 0, True)):
-        done = subprocess.run([sys.executable, "-c", code, line], capture_output=True)
+    run = "--example --section ranking"
+    for line, status, heavy in (("--help", 0, False), ("--no", 2, False), (run, 0, True)):
+        done = subprocess.run([sys.executable, "-c", code, *line.split()], capture_output=True)
         assert (done.returncode, done.stdout.split()[-1].decode()) == (status, str(heavy))
 
 

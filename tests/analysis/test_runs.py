@@ -213,3 +213,9 @@ def test_every_test_that_a_refusal_offers_works(method, options):
         call(test="welch", **options)
     for test in str(refusal.value).split("Use one of: ")[1].rstrip(".").split(", "):
         assert len(call(test=test, draws=100, **options)) == 3
+
+
+def test_runs_of_a_repeated_cross_validation_are_further_repeats():
+    frame = random_results(2, 1, 5, repeats=6)
+    nested = frame.assign(run=frame["repeat"] // 2, repeat=frame["repeat"] % 2)
+    assert_frame_equal(nested.sigtest.all_pairs(), frame.sigtest.all_pairs())

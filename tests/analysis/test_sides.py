@@ -75,3 +75,15 @@ def test_conovers_sides_share_the_p_value_of_scikit_posthocs():
 def test_a_range_has_no_side(test):
     with pytest.raises(sigtest.ResultsError, match="no one-sided form"):
         RESULTS.sigtest.paired("a2", "a0", test=test, alternative="greater")
+
+
+@pytest.mark.parametrize(("x", "y"), [("a0", "a1"), ("a1", "a0")])
+@each_side
+def test_one_side_of_the_five_by_two_test_is_a_tail_of_dietterichs_t(x, y, alternative):
+    frame = random_results(2, 1, 2, repeats=5)
+    table = frame.pivot(index=["repeat", "fold"], columns="algorithm", values="score")
+    gaps = (table[x] - table[y]).unstack()
+    t = gaps.loc[0, 0] / gaps.var(axis=1).mean() ** 0.5
+    row = frame.sigtest.paired(x, y, test="5x2cv_t", alternative=alternative).iloc[0]
+    tail = stats.t.sf if alternative == "greater" else stats.t.cdf
+    assert row["p_value"] == pytest.approx(tail(t, 5))

@@ -107,6 +107,14 @@ def test_the_triangles_draws_gather_at_the_true_outcome(metric, best, worst, x, 
 
 
 @each_direction
+def test_the_sign_tests_draws_gather_at_the_winners_corner(metric, best, worst):
+    ax = plot_of(metric).posterior("high", "low", rope=0.5, test="sign")
+    middle = np.concatenate([points.get_offsets() for points in ax.collections]).mean(axis=0)
+    winner, loser = (centre(ax, text_starting(ax, f"{name} better")) for name in (best, worst))
+    assert np.hypot(*(winner - middle)) < np.hypot(*(loser - middle)) / 3
+
+
+@each_direction
 def test_the_matrix_shows_the_chosen_rows_and_columns_with_their_means(metric, best, worst):
     ax = plot_of(metric).matrix(rows=worst, columns=["mid", best], caption=False)
     assert [plain(text) for text in ax.get_yticklabels()] == [worst]

@@ -268,3 +268,14 @@ def test_a_named_test_is_never_replaced_in_silence():
     for call in (runs.report, runs.style.matrix, runs.plot.critical_difference, runs.plot.matrix):
         with pytest.raises(ResultsError, match='by="dataset"'):
             call()
+
+
+@allow_gaps
+@pytest.mark.parametrize(("metric", "record"), [("accuracy", "1/0/0"), ("rmse", "0/0/1")])
+def test_a_pair_with_one_dataset_of_several_counts_that_dataset(metric, record):
+    pair = results_of({"high": STEPS[:5] + 1 + WOBBLE[:5], "low": STEPS[:5]}, "fold")
+    other = results_of({"other": STEPS[:5]}, "fold").assign(dataset="second")
+    frame = pd.concat([pair.assign(dataset="first"), other]).assign(metric=metric)
+    text = frame.sigtest.report(sections=["pairs"], focus="high").to_markdown()
+    [row] = [line for line in text.splitlines() if line.startswith("| high | low |")]
+    assert f"| {record} |" in row

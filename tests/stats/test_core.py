@@ -239,3 +239,10 @@ def test_stats_are_plain_frozen_values_that_fit_their_schema():
 def test_verdicts_are_their_names_and_have_numbers():
     assert {level: level.value for level in SignificanceLevel} == {"TIE": 0, "WIN": 1, "LOSS": -1}
     assert SignificanceLevel(-1) is SignificanceLevel("LOSS") is SignificanceLevel.LOSS
+
+
+def test_masked_and_absent_scores_are_dropped_with_their_partners():
+    x, y = [3.0, 5.0, 99.0, 8.0, 4.0], [2.0, 3.0, 0.0, 7.5, 1.0]
+    expected = stats.ttest_rel(np.delete(x, 2), np.delete(y, 2)).pvalue
+    for gappy in (np.ma.masked_equal(x, 99), [3.0, 5.0, pd.NA, 8.0, 4.0]):
+        assert sigtest.paired_t_test(gappy, y).p_value == close(expected)
