@@ -242,3 +242,23 @@ def test_power_on_two_units_follows_the_closed_form(level):
     assert np.average(
         2 * stats.norm.cdf(abs(z + shift) / critical) - 1, weights=stats.norm.pdf(z)
     ) == pytest.approx(0.8, abs=1e-5)
+
+
+def test_folds_numbered_straight_through_the_repeats_keep_their_ratio():
+    frame = random_results(2, 1, 5, repeats=2)
+    table = frame.pivot(index=["repeat", "fold"], columns="algorithm", values="score")
+    gaps = table["a0"] - table["a1"]
+    straight = frame.assign(fold=5 * frame["repeat"] + frame["fold"])
+    row = straight.sigtest.paired("a0", "a1", test="corrected_t").iloc[0]
+    assert row["t_statistic"] == pytest.approx(gaps.mean() / (gaps.var() * (1 / 10 + 1 / 4)) ** 0.5)
+
+
+@allow_gaps
+def test_pairs_that_could_not_be_tested_are_not_in_the_family():
+    frame = random_results(4, 12, 1)
+    frame.loc[frame["algorithm"] == "a3", "score"] = np.nan
+    rows = frame.sigtest.all_pairs(correction="bonferroni").dropna(subset="p_value")
+    assert rows["p_adjusted"].tolist() == pytest.approx(
+        (3 * rows["p_value"]).clip(upper=1).tolist()
+    )
+    assert rows["method"].str.contains("over 3 comparisons").all()

@@ -193,3 +193,12 @@ def test_bad_values_say_what_would_do(options, words):
 def test_algorithms_that_can_be_read_only_once_are_refused():
     with pytest.raises(ResultsError, match="algorithms= must be a list"):
         random_results(3, 2, 2).sigtest.all_pairs(algorithms=iter(["a0", "a1"]))
+
+
+def test_runs_count_as_filled_by_the_fallback_or_else_by_the_worst():
+    scores = {"ours": [np.nan, np.nan, 3, 4], "spare": [1, np.nan, 2, 2], "rival": [5, 6, 7, 9]}
+    options = {"fallback": "spare", "missing": "worst", "algorithms": ["ours", "rival"]}
+    runs = results_of(scores).sigtest(**options)
+    assert runs.pivot()["ours"].tolist() == [1, 6, 3, 4]
+    assert runs.coverage()["filled"].tolist() == [2, 0]
+    assert "2 missing runs filled" in runs.all_pairs()["method"][0]

@@ -87,3 +87,10 @@ def test_one_side_of_the_five_by_two_test_is_a_tail_of_dietterichs_t(x, y, alter
     row = frame.sigtest.paired(x, y, test="5x2cv_t", alternative=alternative).iloc[0]
     tail = stats.t.sf if alternative == "greater" else stats.t.cdf
     assert row["p_value"] == pytest.approx(tail(t, 5))
+
+
+@each_side
+def test_a_one_sided_interval_spends_the_whole_level_on_one_end(alternative):
+    row = RESULTS.sigtest.paired("a2", "a0", test="t", alternative=alternative).iloc[0]
+    peer = stats.ttest_rel(*shared_means(RESULTS, "a2", "a0"), alternative=alternative)
+    assert [row["ci_low"], row["ci_high"]] == pytest.approx(list(peer.confidence_interval()))

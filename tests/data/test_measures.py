@@ -7,6 +7,7 @@ import pytest
 
 from sigtest import ResultsError
 from sigtest.data.measures import direction_of, higher_is_better, is_bounded, is_neutral
+from tests.frames import results_of
 
 
 def names(text):
@@ -125,3 +126,9 @@ def test_scores_below_zero_that_may_or_may_not_be_negated_are_asked_about(name):
 def test_bounded_measures():
     assert all(map(is_bounded, names("accuracy, AUC, f1_macro, mcc, error_rate, acc (logloss)")))
     assert not any(map(is_bounded, names("score, rmse, r2, reward, PSNR, neg_brier_score, QXI")))
+
+
+def test_one_score_below_zero_does_not_make_a_loss_a_negated_one():
+    low = [-1e-9, 0.1, 0.2, 0.1, 0.3, 0.2]
+    frame = results_of({"low": low, "high": [2.0, 2.3, 2.1, 2.4, 2.2, 2.6]}).assign(metric="kl")
+    assert frame.sigtest.paired("low", "high")["significance"].item() == "WIN"

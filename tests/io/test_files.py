@@ -504,3 +504,8 @@ def test_a_nested_object_of_numbers_gives_columns(read):
     line = '{"model": "a", "fold": 1, "metrics": {"acc": 0.5}, "doc": {"q": "?"}}'
     frame = read(line, "a.jsonl", score="metrics.acc")
     assert frame.iloc[0].tolist() == ["a", 1, 0.5, "metrics.acc", {"q": "?"}]
+
+
+def test_percentages_with_an_exponent_are_fractions_too(read):
+    results = read("algorithm,fold,score\nrf,1,9.5e1%\nrf,2,5e-1%\nsvm,1,80%\nsvm,2,70%\n")
+    assert results["score"].tolist() == pytest.approx([0.95, 0.005, 0.8, 0.7])

@@ -279,3 +279,11 @@ def test_a_pair_with_one_dataset_of_several_counts_that_dataset(metric, record):
     text = frame.sigtest.report(sections=["pairs"], focus="high").to_markdown()
     [row] = [line for line in text.splitlines() if line.startswith("| high | low |")]
     assert f"| {record} |" in row
+
+
+@pytest.mark.parametrize(
+    ("metric", "row"), [("accuracy", "**3.0** | 1.0"), ("rmse", "**1.0** | 3.0")]
+)
+def test_the_best_of_each_dataset_is_bold_in_the_measures_direction(metric, row):
+    frame = results_of({"high": [3, 5, 8], "low": [1, 2, 4]}).assign(metric=metric)
+    assert f"| 0 | {row} |" in frame.sigtest.report(sections=["datasets"], digits=1).to_markdown()
