@@ -180,3 +180,11 @@ def test_an_item_with_more_samples_weighs_no_more_in_normalizing(samples):
 def test_one_item_that_all_algorithms_share_gives_no_omnibus_verdict():
     frame = random_items(3, 5).query("item == 0 or algorithm != 'a0'")
     assert frame.sigtest.omnibus()["significant"].isna().all()
+
+
+def test_plain_items_have_a_median_difference():
+    frame = random_items(2, 21)
+    d = (wide(frame)["a0"] - wide(frame)["a1"]).to_numpy()
+    walsh = np.add.outer(d, d)[np.triu_indices(21)] / 2
+    row = frame.sigtest.all_pairs(interval="median").iloc[0]
+    assert row["diff_median"] == pytest.approx(np.median(walsh))

@@ -219,3 +219,19 @@ def test_runs_of_a_repeated_cross_validation_are_further_repeats():
     frame = random_results(2, 1, 5, repeats=6)
     nested = frame.assign(run=frame["repeat"] // 2, repeat=frame["repeat"] % 2)
     assert_frame_equal(nested.sigtest.all_pairs(), frame.sigtest.all_pairs())
+
+
+@pytest.mark.parametrize(
+    ("settings", "offered", "mended"),
+    [
+        ({"repeat": "seed"}, 'run="seed"', {"run": "seed"}),
+        ({"n_train": 4, "n_test": 1}, "n_train=None and n_test=None", {}),
+    ],
+)
+def test_seeds_that_were_taken_for_pairs_are_offered_a_keyword_that_works(
+    settings, offered, mended
+):
+    frame = random_runs([4, 4]).rename(columns={"run": "seed"})
+    with pytest.raises(ResultsError, match=offered):
+        frame.sigtest(**settings).all_pairs()
+    assert frame.sigtest(**mended).all_pairs()["test"].item() == "welch"

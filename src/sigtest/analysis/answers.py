@@ -32,21 +32,28 @@ def refuse_unknown_ratio(study: Study, rows: pd.DataFrame) -> None:
     unknown = each(rows["note"], lambda notes: Note.UNKNOWN_RATIO in notes)
     experiment, part = study.experiment, int(rows.index[unknown][0])
     width = experiment.replicates.size[experiment.dataset_part == part].max()
-    if "repeat" in experiment.prepared.rows.keys:
-        held = f"{width} repeats and no folds"
-    else:
-        held = f"{width} folds and no repeat column, which could be repeats, resamples or seeds"
-    raise ResultsError(
-        f"The test/train ratio is unknown{experiment.where(part)}: there are {held}. A wrong guess "
-        "finds differences that are not there. Name the column of repeats with ",
+    held: list[str | Keyword] = [
+        f"{width} repeats, as ",
         Keyword("repeat"),
-        ", or give the sizes of one round with ",
+        " has them, and no folds.",
+    ]
+    if "repeat" not in experiment.prepared.rows.keys:
+        held = [
+            f"{width} folds and no repeat column. If some are repeats, name them with ",
+            Keyword("repeat"),
+            ".",
+        ]
+    raise ResultsError(
+        f"The test/train ratio is unknown{experiment.where(part)}, and a wrong guess finds "
+        "differences that are not there. There are ",
+        *held,
+        " If they are resamples, give the sizes of one round with ",
         Keyword("n_train"),
         " and ",
         Keyword("n_test"),
-        ". If they are independent runs, such as seeds, name their column with ",
-        Keyword("run"),
-        ", or pair them with ",
+        ".",
+        *experiment.as_runs,
+        " To pair them with no correction, use ",
         Keyword("test", "rm_anova" if "df1" in rows else "t"),
         ".",
     )

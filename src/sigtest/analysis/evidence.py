@@ -55,8 +55,6 @@ def within(experiment: Experiment, dataset: Ints, pairs: Pairs, error: Error) ->
         matched = matched._replace(dropped=(x.runs.n + y.runs.n) * (x.runs.n * y.runs.n == 0))
         return Evidence(pairs, matched, (x, y), unpaired_estimate(x, y), *_no_ratio(len(dataset)))
     plain = independent(units, dataset, pairs)
-    if error is Error.PLAIN:
-        return plain
     if experiment.within is Design.FOLDS:
         return _on_folds(plain, experiment.folds.of_pairs(dataset, pairs.x, pairs.y), error)
     items, estimate = experiment.items, plain.estimate

@@ -54,9 +54,7 @@ def dependence_notes(experiment: Experiment, plan: Plan, tested: Bools) -> dict[
     plain = tested & plan.has(
         lambda test: test.error in (Error.PLAIN, Error.UNPAIRED) and not test.five_by_two
     )
-    dependent = experiment.within is Design.ITEMS and (
-        experiment.items.clustered or experiment.runs is not None
-    )
+    dependent = experiment.within is Design.ITEMS and not experiment.items.independent
     return {
         Note.UNCORRECTED: plain & (plan.design == Design.FOLDS),
         Note.DEPENDENT_ITEMS: plain & (plan.design == Design.ITEMS) & dependent,

@@ -51,7 +51,8 @@ class Outcomes:
         if self.interval == "mean" or (self.interval == "auto" and not own):
             low, high = student.interval(evidence.estimate, self.level, side)
             return {"ci_low": low, "ci_high": high}
-        if test.error is not Error.PLAIN or test.five_by_two:
+        plain_items = batch.design is Design.ITEMS and batch.experiment.items.independent
+        if (test.error is not Error.PLAIN and not plain_items) or test.five_by_two:
             raise ResultsError(
                 Keyword("interval", "median"),
                 f" takes independent pairs, such as datasets, and the {test.title} has none. Use ",

@@ -206,7 +206,20 @@ class Experiment:
             given = reduce(self.prepared.given, self.within, aligned.precision).rows
             aligned = align(given, aligned.precision)
         if not aligned.whole:
-            refuse_keys_that_do_not_meet(aligned, among)
+            refuse_keys_that_do_not_meet(aligned, among, self.as_runs)
+
+    @property
+    def as_runs(self) -> list[str | Keyword]:
+        """How to say that a dataset's folds or repeats are independent runs, where they may be."""
+        varying = {role for role, at in self.prepared.rows.keys.items() if np.ptp(at.codes)}
+        keys = varying & {"repeat", "fold", "item"}
+        if keys not in ({"repeat"}, {"fold"}):
+            return []
+        opening = " If they are independent runs, such as seeds, "
+        if (column := self.results.column_of(*keys)) is not None:
+            return [f"{opening}use ", Keyword("run", column), "."]
+        sizes = Keyword("n_train", None), " and ", Keyword("n_test", None)
+        return [f"{opening}and not resamples, leave out the sizes with ", *sizes, "."]
 
 
 def read_experiment(results: Results, options: Options) -> Experiment:

@@ -26,6 +26,10 @@ class Items:
     def clustered(self) -> bool:
         return "cluster" in self.replicates.aligned.column_keys
 
+    @property
+    def independent(self) -> bool:
+        return not self.clustered and self.row_runs is None
+
     @cached_property
     def opens(self) -> Bools:
         """The first item of each cluster. Without clusters, each item is one."""

@@ -5,6 +5,7 @@ the algorithms do have the labels in question.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import combinations, product
 from typing import Any
 
@@ -17,8 +18,13 @@ from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Bools, Ints
 
 
-def refuse_keys_that_do_not_meet(aligned: Aligned, among: list[int] | None) -> None:
-    """``among``: the only algorithms that are compared, if not all are."""
+def refuse_keys_that_do_not_meet(
+    aligned: Aligned, among: list[int] | None, as_runs: Sequence[str | Keyword]
+) -> None:
+    """``among``: the only algorithms that are compared, if not all are.
+
+    ``as_runs``: the advice for keys that are really independent runs.
+    """
     listed, start = aligned.listed[:-1], aligned.dataset_start
     counts = np.add.reduceat(listed, start, axis=1, dtype=np.int32)
     short = (counts > 0) & (counts < aligned.dataset_width)
@@ -33,7 +39,7 @@ def refuse_keys_that_do_not_meet(aligned: Aligned, among: list[int] | None) -> N
     fewest = np.sort(np.where(compared, counts, len(listed[0]))[:, doubtful], axis=0)
     apart = doubtful[fewest[0] + fewest[1] <= aligned.dataset_width[doubtful]]
     if len(apart):
-        _refuse_disjoint(aligned, owners, compared, apart)
+        _refuse_disjoint(aligned, owners, compared, apart, as_runs)
     if "fold" in aligned.column_keys:
         for role in ("fold", "repeat"):
             if role in aligned.column_keys:
@@ -45,7 +51,13 @@ def _columns(aligned: Aligned, dataset: int) -> slice:
     return slice(start, start + aligned.dataset_width[dataset])
 
 
-def _refuse_disjoint(aligned: Aligned, owners: Ints, compared: Bools, datasets: Ints) -> None:
+def _refuse_disjoint(
+    aligned: Aligned,
+    owners: Ints,
+    compared: Bools,
+    datasets: Ints,
+    as_runs: Sequence[str | Keyword],
+) -> None:
     keys = {role: at for role, at in aligned.column_keys.items() if role != "dataset"}
     key, count = combine([(at.codes, at.size) for at in keys.values()], aligned.shape[1])
     algorithm = aligned.lineup.algorithm[aligned.row_place].astype(np.int64)
@@ -57,17 +69,10 @@ def _refuse_disjoint(aligned: Aligned, owners: Ints, compared: Bools, datasets: 
         anywhere = (ever[ever[:-1].searchsorted(wanted)] == wanted).astype(np.float32)
         for a, b in np.argwhere(anywhere @ here.T == 0)[:1]:
             role = max(keys, key=lambda role: _differ(aligned, role, dataset, slots[[a, b]]))
-            independent = Keyword("run", role if role != "item" else ...)
-            offer: list[str | Keyword] = [
-                " If they are independent runs, such as seeds, use ",
-                independent,
-                ".",
-            ]
-            fits = role != "item" and len(keys) == 1
             raise ResultsError(
                 f"{_evidence(aligned, role, dataset, slots[[a, b]])}, so none of their scores are "
                 f"pairs. Give the same {role}s the same labels.",
-                *(offer if fits else []),
+                *as_runs,
                 *_IF_ABSENT,
             )
 

@@ -43,6 +43,10 @@ class Results:
     def precision(self) -> float:
         return max(map(self._long.table.precision, self._long.roles["score"]))
 
+    def column_of(self, role: str) -> Hashable | None:
+        """The name of the column in a role, if there is one."""
+        return self._long.name_of(role) if role in self._long.roles else None
+
     def rows(self, by: Any = None) -> Rows:
         """The rows, split by the metric and then by these columns."""
         splits = splits_of(self._long, self._named, by)
