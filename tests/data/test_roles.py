@@ -261,3 +261,12 @@ def test_the_first_remedy_follows_the_labels_of_the_column(word, role):
     with pytest.raises(ResultsError) as refusal:
         frame.assign(file=word + frame.pop("fold").astype(str)).sigtest.all_pairs()
     assert refusal.value.remedies[0] == {role: "file"}
+
+
+@pytest.mark.parametrize("name", ["precision", "l2"])
+def test_a_setting_named_like_a_measure_is_no_metric(name):
+    frame = random_results(2, 2, 4).rename(columns={"score": "acc"})
+    bits = frame.pop("dataset").map({"d0": 16, "d1": 32})
+    assert frame.assign(**{name: bits}).sigtest.all_pairs(by=name)[name].tolist() == [16, 32]
+    measured = frame.assign(dataset=bits, **{name: frame["acc"] / 2}).sigtest.all_pairs()
+    assert set(measured["metric"]) == {"acc", name}

@@ -202,3 +202,8 @@ def test_a_time_is_not_the_score_beside_an_unknown_measure():
     assert verdicts(frame.assign(cores=4).sigtest) == ["LOSS"]
     with pytest.raises(ResultsError, match=r"no 'score' column.*QXI"):
         frame.assign(QXI=FRAME["score"] / 7).sigtest.all_pairs()
+
+
+def test_a_measure_per_class_keeps_its_direction():
+    assert verdicts(FRAME.assign(metric="per_class_accuracy").sigtest) == ["WIN"]
+    assert verdicts(FRAME.assign(metric="per_token_loss").sigtest) == ["LOSS"]

@@ -17,6 +17,7 @@ _HIGHER_BY_CONVENTION = ("score", "test_score", "mean_test_score")
 _NEGATIONS = ("neg", "negative", "negated", "minus")
 _CONDITIONS = ("@", "at", "to")  # what follows says where the measure was taken: TPR at 1% FPR
 _WORDS = frozenset({*MEASURES, *AMBIGUOUS, *NEUTRAL, *QUALIFIERS, *SETTINGS, *_NEGATIONS})
+_PER = ("class", "label", "pixel", "sample", "token", "word")
 _LOGARITHMS = frozenset({"log", "ln", "db"})
 _LONGEST = 6  # atoms in one entry of the tables
 
@@ -161,7 +162,8 @@ def _is_derived(words: list[str], places: list[int]) -> bool:
     """Whether it may be a sum on measures, as is ``1/rmse``, or a time, as ``best_acc_epoch``."""
     before = words[: places[0]]
     one = before[-1:] in (["1"], ["100"]) and before[-2:-1] != ["top"]
-    per = "per" in before[:1] + before[-1:]
+    # At the front, PER may be the phone error rate.
+    per = before[-1:] == ["per"] or (before[:1] == ["per"] and before[1] not in _PER)
     when = {"epoch", "step", "index"} & {words[0], words[-1]}
     reached = bool(when and {"best", "success", "solved", "hit"} & {*words[:-1]})
     return one or per or reached or len({words[i] for i in places}) < len(places)

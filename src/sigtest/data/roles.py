@@ -52,6 +52,7 @@ def _algorithms(table: Table, columns: list[int]) -> tuple[int, ...]:
 def _scores(table: Table, columns: list[int], *, by_metric: bool) -> tuple[int, ...]:
     """One plain value, or the known measures. Times and sizes count only where they are alone."""
     columns = [at for at in columns if table.holds_numbers(at) and not _in_a_series(table, at)]
+    columns = [at for at in columns if not _is_a_setting(table, at)] or columns
     measures = {at: measure_of(str(table.names[at])) for at in columns}
     values = tuple(at for at, measure in measures.items() if measure is None)
     qualities = tuple(at for at, measure in measures.items() if measure and not measure.secondary)
@@ -64,6 +65,14 @@ def _has_unknown_measure(table: Table) -> bool:
     """Whether a column that has no role by its name holds fractions."""
     unknown = (at for at, name in enumerate(table.names) if role_of(name) is None)
     return any((table.numbers(at) % 1 > 0).any() for at in unknown if table.holds_numbers(at))
+
+
+def _is_a_setting(table: Table, at: int) -> bool:
+    """Whether it holds the bits of a precision, or the few weights of a penalty."""
+    name = plain(table.names[at])
+    if name == "precision":
+        return set(table.numbers(at).tolist()) <= {4, 8, 16, 32, 64}
+    return name in ("l1", "l2") and 3 * table.labels(at).size <= len(table)
 
 
 def _in_a_series(table: Table, at: int) -> bool:
