@@ -235,3 +235,8 @@ def test_seeds_that_were_taken_for_pairs_are_offered_a_keyword_that_works(
     with pytest.raises(ResultsError, match=offered):
         frame.sigtest(**settings).all_pairs()
     assert frame.sigtest(**mended).all_pairs()["test"].item() == "welch"
+
+
+def test_a_suite_of_folds_with_no_known_ratio_gets_no_omnibus_verdict():
+    with pytest.raises(ResultsError, match="ratio is unknown"):
+        random_results(3, 3, 30).sigtest.omnibus(test="suite_anova")

@@ -287,3 +287,12 @@ def test_a_pair_with_one_dataset_of_several_counts_that_dataset(metric, record):
 def test_the_best_of_each_dataset_is_bold_in_the_measures_direction(metric, row):
     frame = results_of({"high": [3, 5, 8], "low": [1, 2, 4]}).assign(metric=metric)
     assert f"| 0 | {row} |" in frame.sigtest.report(sections=["datasets"], digits=1).to_markdown()
+
+
+def test_across_metrics_each_part_has_its_own_datasets_scores():
+    scores = {"short": {"a": [1, 10], "b": [2, 30]}, "tall": {"a": [5, 70], "b": [6, 90]}}
+    frame = pd.concat(results_of(own).assign(budget=name) for name, own in scores.items())
+    frame["metric"] = frame["dataset"].map({0: "reward", 1: "rmse"})
+    report = frame.sigtest.report(by="budget", across_metrics=True, sections=["datasets"], digits=0)
+    short, tall = (set(re.findall(r"\*\*(\d+)", t)) for t in report.to_markdown().split("tall"))
+    assert (short, tall) == ({"2", "10"}, {"6", "70"})

@@ -208,6 +208,13 @@ def test_the_matrix_sheet_is_seen_from_the_row(book):
                 assert mark_of(cell) == MARKS.get(worked.verdict(x, y))
 
 
+def test_a_sheet_tints_wins_blue_and_losses_red(book):
+    cells = [cell for row in book["Matrix"].iter_rows() for cell in row]
+    colours = {(mark_of(c), c.fill.fgColor.rgb) for c in cells if mark_of(c)}
+    bluer = {(mark, int(argb[6:], 16) > int(argb[2:4], 16)) for mark, argb in colours}
+    assert bluer == {(MARKS["WIN"], True), (MARKS["LOSS"], False)}
+
+
 def test_the_per_dataset_sheet_marks_the_best_and_the_verdicts(book):
     rows = list(book["Per dataset"].iter_rows())[1:9]
     for (dataset, means), (name, *cells) in zip(MEANS.iterrows(), rows, strict=True):
