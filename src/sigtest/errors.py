@@ -17,6 +17,9 @@ class Keyword(NamedTuple):
         return self.python or f"{self.name}={'' if self.value is ... else _literal(self.value)}"
 
 
+Pieces = list[str | Keyword]
+
+
 class ResultsError(ValueError):
     """The results, or the options given for them, cannot be analysed as they are.
 
@@ -49,6 +52,13 @@ def misfit(keyword: str, value: object, why: str, fitting: Iterable[str]) -> Res
 def check_choice(keyword: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise misfit(keyword, value, "is unknown", choices)
+
+
+def spelled(keywords: Mapping[str, object]) -> Pieces:
+    pieces: Pieces = []
+    for name, value in keywords.items():
+        pieces += [", ", Keyword(name, value)]
+    return pieces[1:]
 
 
 def _literal(value: object) -> str:

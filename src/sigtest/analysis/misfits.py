@@ -7,7 +7,7 @@ from sigtest.data.design import Design
 from sigtest.data.experiment import Experiment
 from sigtest.data.folds import Splits
 from sigtest.data.items import graded
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Keyword, Pieces, ResultsError
 from sigtest.phrases import counted, shown
 from sigtest.stats.arrays import Floats, Ints
 
@@ -19,7 +19,7 @@ def wrong_design(
 ) -> ResultsError:
     name, experiment = study.options["test"], study.experiment
     taken, where = menu.tests[name].designs, experiment.where(part)
-    why: list[str | Keyword]
+    why: Pieces
     if design is Design.DATASETS and experiment.within in taken - {design}:
         why = [
             f" compares the {_HELD[experiment.within]} of one dataset, but there are {datasets} "

@@ -22,7 +22,7 @@ from sigtest.data.results import Results
 from sigtest.data.rows import Rows
 from sigtest.data.scales import SHARED_WITHIN, typical_scores
 from sigtest.data.units import Units
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Keyword, Pieces, ResultsError
 from sigtest.options import Options
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools, Floats, Ints, starts_of
@@ -209,7 +209,7 @@ class Experiment:
             refuse_keys_that_do_not_meet(aligned, among, self.as_runs)
 
     @property
-    def as_runs(self) -> list[str | Keyword]:
+    def as_runs(self) -> Pieces:
         """How to say that a dataset's folds or repeats are independent runs, where they may be."""
         varying = {role for role, at in self.prepared.rows.keys.items() if np.ptp(at.codes)}
         keys = varying & {"repeat", "fold", "item"}

@@ -8,7 +8,6 @@ import numpy as np
 
 from sigtest.data.columns import KEYS, Roles, plain, role_of, unused_columns
 from sigtest.data.labels import count_repeats
-from sigtest.data.repeated_keys import Pieces, spelled
 from sigtest.data.roles import find_roles, key_columns
 from sigtest.data.table import Table
 from sigtest.data.telling import (
@@ -19,7 +18,7 @@ from sigtest.data.telling import (
     telling_columns,
     ways_to_use,
 )
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Keyword, Pieces, ResultsError, spelled
 from sigtest.phrases import listing
 
 _MOST_REMEDIES = 4

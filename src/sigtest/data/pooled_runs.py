@@ -9,10 +9,10 @@ from sigtest.data.collisions import UnsplitError
 from sigtest.data.labels import numbered
 from sigtest.data.long import Long
 from sigtest.data.placing import Split
-from sigtest.data.repeated_keys import Pieces, offered
+from sigtest.data.repeated_keys import offered
 from sigtest.data.roles import key_columns
 from sigtest.data.telling import could_label, suggested_role, ways_to_use
-from sigtest.errors import Keyword
+from sigtest.errors import Keyword, Pieces
 from sigtest.phrases import shown
 
 

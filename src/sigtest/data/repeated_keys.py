@@ -17,11 +17,9 @@ from sigtest.data.telling import (
     telling_columns,
     ways_to_use,
 )
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Keyword, Pieces, ResultsError, spelled
 from sigtest.phrases import counted, shown
 from sigtest.stats.arrays import Bools
-
-Pieces = list[str | Keyword]
 
 _MOST_STATES = 10  # in a column that says how each run ended
 _FINISHED = {"finished", "completed", "complete", "success", "succeeded", "done", "ok"}
@@ -130,10 +128,3 @@ def _meaning(table: Table, way: Way) -> str:
     if not others:
         return f"{'each' if len(way) > 1 else 'it'} {_MEANINGS[first]}"
     return " and ".join(f"{shown(table.names[at])} {_MEANINGS[role]}" for at, role in way.items())
-
-
-def spelled(keywords: Mapping[str, Any]) -> Pieces:
-    pieces: Pieces = []
-    for name, value in keywords.items():
-        pieces += [", ", Keyword(name, value)]
-    return pieces[1:]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sigtest.data.columns import plain, role_of
 from sigtest.data.measures import direction_of
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Keyword, Pieces, ResultsError
 from sigtest.phrases import listing
 
 # In a wide table every other column is scores, so these words count wherever they stand.
@@ -33,7 +33,7 @@ _COUNTED = re.compile(
 _COUNTER = re.compile(rf"|#|no\.?|nr\.?|id|idx|index|row|({_STEPS}){_NUMBER_OF}|.+[ _](idx|index)")
 
 
-class Counted(NamedTuple):
+class Numbering(NamedTuple):
     """Labels such as "Fold 3" or "rf_seed1"."""
 
     role: str | None  # None where the word does not say, as with "trial"
@@ -62,7 +62,7 @@ def names_a_counter(name: Hashable) -> bool:
     return bool(_COUNTER.fullmatch(plain(name)))
 
 
-def counted(labels: Sequence[Any]) -> Counted | None:
+def numbering_of(labels: Sequence[Any]) -> Numbering | None:
     """If more than half of the labels count folds, runs or the like."""
     texts = list(map(str, labels))
     words = [
@@ -72,7 +72,7 @@ def counted(labels: Sequence[Any]) -> Counted | None:
     if 2 * sum(map(bool, words)) <= len(texts):
         return None
     roles = {role_by_name(word) for word in {word for each in words for word in each}}
-    return Counted(
+    return Numbering(
         next((role for role in _REPLICATES if role in roles), None),
         ["_".join(match[0] for match in _COUNTED.finditer(text)) for text in texts],
         [_COUNTED.sub("", text).strip(" _.-/") for text in texts],
@@ -112,7 +112,7 @@ def unknown_axis(
 
 
 def measures_as_axis(axis: str, labels: Sequence[Any], role: str) -> ResultsError:
-    way_out: list[str | Keyword] = (
+    way_out: Pieces = (
         ["Head their column 'metric'"]
         if axis == "rows"
         else [

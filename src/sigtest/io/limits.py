@@ -5,7 +5,7 @@ from sigtest.errors import ResultsError
 MOST_BYTES = 400_000_000  # of text, once unpacked
 MOST_ROWS = 6_000_000
 MOST_COLUMNS = 100_000
-MOST_CELLS = 30_000_000
+MOST_FILE_CELLS = 30_000_000
 MOST_SHEET_CELLS = 20_000_000  # from A1 to the last cell: a workbook's gaps take memory too
 
 
@@ -20,4 +20,4 @@ def check_size(size: int, most: int, noun: str) -> None:
 def check_shape(rows: int, columns: int) -> None:
     check_size(rows, MOST_ROWS, "rows")
     check_size(columns, MOST_COLUMNS, "columns")
-    check_size(rows * columns, MOST_CELLS, "cells")
+    check_size(rows * columns, MOST_FILE_CELLS, "cells")

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sigtest.errors import ResultsError
-from sigtest.io.limits import MOST_CELLS, check_shape, check_size
+from sigtest.io.limits import MOST_FILE_CELLS, check_shape, check_size
 from sigtest.io.sheet import Column, Sheet, canonical
 
 _BATCH = 50_000  # records at a time: as Python objects they take many times their text's size
@@ -46,7 +46,7 @@ def read_json(data: bytes) -> Sheet:
     """An array of records, an object of columns, or JSON Lines."""
     if re.match(rb"\s*\{.*\}\s*\n\s*\{", data):
         return read_json_lines(data)
-    check_size(data.count(b"{") + data.count(b'":'), MOST_CELLS, "objects and keys")
+    check_size(data.count(b"{") + data.count(b'":'), MOST_FILE_CELLS, "objects and keys")
     document = _parsed(data, 1)
     if isinstance(document, dict) and all(isinstance(v, dict | list) for v in document.values()):
         return frame_sheet(_typed(pd.DataFrame(document, dtype=object)))

@@ -38,14 +38,14 @@ def column_levels(sheet: Sheet, scores: Sequence[int]) -> list[Level]:
     if names and all(str(name).count("~") == 1 for name in names):
         upper, lower = zip(*(name.split("~") for name in names), strict=True)
         return [Level(list(upper), None), Level(list(lower), "metric")]
-    counted = axes.counted(names)
+    numbering = axes.numbering_of(names)
     if (
-        counted
-        and counted.role
-        and all(counted.counts)
-        and (not counted.alike or axes.are_measures(counted.rests))
+        numbering
+        and numbering.role
+        and all(numbering.counts)
+        and (not numbering.alike or axes.are_measures(numbering.rests))
     ):
-        return [_level(counted.rests, "", alone=False), Level(counted.counts, counted.role)]
+        return [_level(numbering.rests, "", alone=False), Level(numbering.counts, numbering.role)]
     return [_level(names, sheet.levels[0], alone=True)]
 
 
@@ -54,9 +54,9 @@ def _take(values: Sequence[Any], positions: Sequence[int]) -> list[Any]:
 
 
 def _level(labels: list[Any], name: Any, *, alone: bool) -> Level:
-    role, counted = axes.role_by_name(name or ""), axes.counted(labels)
-    if role != "algorithm" and counted and counted.role:
-        return Level(labels, counted.role)
+    role, numbering = axes.role_by_name(name or ""), axes.numbering_of(labels)
+    if role != "algorithm" and numbering and numbering.role:
+        return Level(labels, numbering.role)
     return Level(labels, role or ("metric" if not alone and axes.are_measures(labels) else None))
 
 
@@ -100,7 +100,7 @@ def _plain_role(labels: list[Any], used: set[Any], request: Request, *, several:
         raise axes.measures_as_axis("columns", labels, role)
     # Algorithms may be called 1, 3 and 5, for a setting. Beside them, such numbers may be seeds.
     numbers = axes.count_up(labels) if role == "algorithm" else axes.are_whole(labels)
-    if numbers or role in used or axes.counted(labels):
+    if numbers or role in used or axes.numbering_of(labels):
         raise _unknown_columns(labels, used, request, several=several)
     return role
 
@@ -140,8 +140,8 @@ def _check_names(sheet: Sheet, scores: list[int], levels: list[Level]) -> None:
 def check_scores(sheet: Sheet, scores: list[int]) -> None:
     """Refuse columns that would be ranked or tested as scores, and are something else."""
     names, columns = _take(column_names(sheet.cells), scores), _take(sheet.columns, scores)
-    counted = axes.counted(names)
-    uncounted = counted.strays(names) if counted else []
+    numbering = axes.numbering_of(names)
+    uncounted = numbering.strays(names) if numbering else []
     # A summary follows at least two columns; before that, "mean" is a baseline.
     summaries = totals(names[2:]) + totals(_take(sheet.above, scores[2:]) if sheet.above else [])
     strays = [

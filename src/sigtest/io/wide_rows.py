@@ -92,9 +92,14 @@ def _holds_labels(column: Column, *, leading: bool) -> bool:
 
 def _role(column: Column) -> str | None:
     labels, role = distinct(column), axes.role_by_name(column.name)
-    counted = None if role in ("algorithm", "metric") else axes.counted(labels)
-    if counted and counted.role and counted.alike and (role, counted.role) != ("dataset", "item"):
-        return counted.role
+    numbering = None if role in ("algorithm", "metric") else axes.numbering_of(labels)
+    if (
+        numbering
+        and numbering.role
+        and numbering.alike
+        and (role, numbering.role) != ("dataset", "item")
+    ):
+        return numbering.role
     # A seed that never changes says nothing of what the rows are.
     return None if role == "run" and not _varies(column) else role
 
@@ -148,7 +153,7 @@ def _varies(column: Column) -> bool:
 def _are_names(column: Column, labels: list[Any]) -> bool:
     """Numbers are names only under a heading, and only if they do not count."""
     if holds_words(column):
-        return axes.counted(labels) is None
+        return axes.numbering_of(labels) is None
     return not axes.names_a_counter(column.name) and not axes.count_up(labels)
 
 
@@ -197,8 +202,8 @@ def _unknown_rows(
 def check_labels(column: Column, role: str, scored: Any) -> None:
     """Refuse rows that summarise the others."""
     labels = column[scored].dropna().unique().tolist()
-    counted = axes.counted(labels) if role != "algorithm" else None
-    if counted and counted.strays(labels):
-        raise total_rows(column, counted.strays(labels))
+    numbering = axes.numbering_of(labels) if role != "algorithm" else None
+    if numbering and numbering.strays(labels):
+        raise total_rows(column, numbering.strays(labels))
     if role != "metric" and totals(labels[2:][-1:]):
         raise total_rows(column, totals(labels[2:]))
