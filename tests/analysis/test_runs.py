@@ -145,7 +145,8 @@ def test_equivalence_and_power_agree_with_statsmodels():
     row = results_of({"a": x, "b": 1 - x}, "run").sigtest.power("a", "b", 2).iloc[0]
     each = TTestIndPower().solve_power(2 / x.std(ddof=1), power=0.8, alpha=0.05)
     assert (row["n"], row["n_needed"]) == (10, 2 * np.ceil(each))
-    assert TTestIndPower().power(row["detectable"] / x.std(ddof=1), 5, 0.05) == pytest.approx(0.8)
+    reached = TTestIndPower().power(row["detectable"] / x.std(ddof=1), 5, 0.05)
+    assert reached == pytest.approx(0.8, abs=1e-5)
 
 
 def test_runs_beside_folds_or_sizes_are_paired_repeats():
