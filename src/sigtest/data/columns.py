@@ -9,12 +9,12 @@ import pandas as pd
 
 from sigtest.data.measures import direction_of
 from sigtest.errors import Keyword, ResultsError
+from sigtest.options import ROLES
 from sigtest.phrases import listing, shown, suggestion
 
 KEYS = ("dataset", "repeat", "fold", "run", "item")
 LABELS = ("algorithm", *KEYS, "cluster", "metric")
 SIZES = ("n_train", "n_test")
-ROLES = ("algorithm", *KEYS, "cluster", "score", "metric", *SIZES)
 IF_NEEDED = ("run", "item", "cluster")  # names too common to take their role in every frame
 JOINABLE = ("algorithm", "dataset", "item")  # roles that several columns can fill together
 

@@ -8,7 +8,7 @@ import numpy as np
 from sigtest.data.design import Design
 from sigtest.data.pool import Pool
 from sigtest.stats.arrays import Bools, Floats, Ints, places_in, starts_of
-from sigtest.stats.estimates import satterthwaite
+from sigtest.stats.estimates import sum_of_two
 from sigtest.stats.means import Means
 from sigtest.stats.placements import Ladder, ladder
 
@@ -77,9 +77,7 @@ def _duels(pool: Pool, rungs: Ladder, pair: Ints, x: _Side, own: Ints, rival: In
     # The rival's runs are a second sample, with an error of their own.
     y = _side(pool, rungs, rival, own)
     rival_error, rival_df = y.pool.run_errors(y.shares)
-    error, df = satterthwaite(
-        np.stack([shares.error, rival_error], axis=-1), np.stack([shares.df, rival_df], axis=-1)
-    )
+    error, df = sum_of_two((shares.error, rival_error), (shares.df, rival_df))
     duels = duels._replace(
         shares=Means(shares.mean, error, df, np.minimum(shares.size, y.pool.counts)),
         replicated=duels.replicated & y.pool.replicated,

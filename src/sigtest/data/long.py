@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.data.columns import IF_NEEDED, LABELS, ROLES, SIZES, Roles, plain, unused_columns
+from sigtest.data.columns import IF_NEEDED, LABELS, SIZES, Roles, plain, unused_columns
 from sigtest.data.labels import Labels, encode, examples_of, numbered
 from sigtest.data.measures import is_neutral
 from sigtest.data.table import Table
 from sigtest.errors import ResultsError
+from sigtest.options import ROLES
 from sigtest.phrases import listing
 from sigtest.stats.arrays import Ints
 

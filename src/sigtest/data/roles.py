@@ -7,11 +7,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from sigtest.data.columns import KEYS, ROLES, Roles, named_roles, plain, role_of, unused_columns
+from sigtest.data.columns import KEYS, Roles, named_roles, plain, role_of, unused_columns
 from sigtest.data.labels import Labels, count_distinct, count_repeats
 from sigtest.data.long import labels_in
 from sigtest.data.measures import measure_of
 from sigtest.data.table import Table
+from sigtest.options import ROLES
 
 # A split may be "train" or "test", and resamples need not be folds: their labels must say so.
 _FOLD_LABELS = {"split": r"(?i)(split|fold)?\W?_?\d+|.*fold.*", "resample": r"(?i).*fold.*"}

@@ -8,7 +8,7 @@ import pandas as pd
 from sigtest.analysis.cells import shared
 from sigtest.analysis.records import Method, Note, PublishedP
 from sigtest.data.design import Design, Preparation
-from sigtest.phrases import counted
+from sigtest.phrases import capitalised, counted
 from sigtest.present.notes import NOTES
 
 _NORMALIZED = {
@@ -94,7 +94,7 @@ def _opening(method: Method) -> str:
         units += " in clusters"
     if method.over_runs:
         units += " and independent runs"
-    phrase = f"{title[0].upper()}{title[1:]} on " + {
+    phrase = f"{capitalised(title)} on " + {
         Design.DATASETS: f"each dataset's {units}" if method.every_fold else "dataset means",
         Design.SUITE: f"each dataset's {units}",
         Design.RUNS: "independent runs",

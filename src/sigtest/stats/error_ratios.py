@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from sigtest.stats.arrays import Floats, Ints, quotient
-from sigtest.stats.estimates import satterthwaite
+from sigtest.stats.estimates import sum_of_two
 from sigtest.stats.means import Interval, Means
 from sigtest.stats.student import normal_quantile, t_quantile
 
@@ -35,7 +35,7 @@ def log_ratio_means(each: Means, rival: Ints, correlations: Iterable[Floats]) ->
     own = quotient(each.error, each.mean)
     theirs, their_df = (np.take_along_axis(values, rival, axis=1) for values in (own, each.df))
     error = np.sqrt((own - theirs) ** 2 + 2 * (1 - correlation) * own * theirs)
-    _, apart = satterthwaite(np.stack([own, theirs], -1), np.stack([each.df, their_df], -1))
+    _, apart = sum_of_two((own, theirs), (each.df, their_df))
     df = np.where(correlation == 0, apart, np.minimum(each.df, their_df))
     return Means(log_ratios(each.mean, rival), error, df, each.size)
 

@@ -1,5 +1,6 @@
 """Every design reduced to a difference, its standard error and its degrees of freedom."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +67,11 @@ def satterthwaite(errors: Floats, dfs: Floats) -> tuple[Floats, Floats]:
     return largest[..., 0] * np.sqrt(total), np.where(total == 0, dfs.sum(axis=-1), df)
 
 
+def sum_of_two(errors: Sequence[Floats], dfs: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """``satterthwaite`` for terms that are held apart."""
+    return satterthwaite(np.stack(errors, axis=-1), np.stack(dfs, axis=-1))
+
+
 def paired_estimate(
     d: Differences, test_train_ratio: Floats | float = 0.0, *, guarded: bool = False
 ) -> Estimate:
@@ -127,9 +133,7 @@ def with_runs(items: Estimate, x: Runs, y: Runs) -> Estimate:
     lasting, lasting_df = _runs_error(
         *(Runs(np.where(side.n > 1, side.std, 0.0), np.maximum(side.n, 2)) for side in (x, y))
     )
-    error, df = satterthwaite(
-        np.stack([items.error, lasting], axis=-1), np.stack([items.df, lasting_df], axis=-1)
-    )
+    error, df = sum_of_two((items.error, lasting), (items.df, lasting_df))
     growth = items.growth._replace(lasting=lasting, lasting_df=lasting_df)
     return items._replace(error=error, df=np.where(lasting == 0, items.df, df), growth=growth)
 
@@ -159,4 +163,4 @@ def suite_estimate(means: Differences, each: Estimate, scale: Floats) -> Estimat
 
 def _runs_error(x: Runs, y: Runs) -> tuple[Floats, Floats]:
     errors = [standard_error(side.std, side.n, 0.0) for side in (x, y)]
-    return satterthwaite(np.stack(errors, axis=-1), np.stack([x.n - 1.0, y.n - 1.0], axis=-1))
+    return sum_of_two(errors, (x.n - 1.0, y.n - 1.0))
