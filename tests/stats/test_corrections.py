@@ -22,7 +22,8 @@ STATSMODELS = {
 
 
 @pytest.mark.parametrize("method", STATSMODELS)
-def test_corrections_agree_with_statsmodels(method):
+def test_corrections_agree_with_statsmodels(method, monkeypatch):
+    monkeypatch.setattr("gc.collect", lambda: 0)  # statsmodels collects on every call, slowly
     rng = np.random.default_rng(0)
     for size in [1, 2, 3, 5, 8, 13, 40, 300]:
         for p in (rng.random(size) ** 4, np.round(rng.random(size) ** 2 * 0.9, 1)):
