@@ -225,6 +225,15 @@ def test_advice_keeps_the_flags_and_quotes_what_a_shell_would_split(command):
     assert advised == "'my runs.csv' --wide --lower-better --where 'fold!=Mean' --output a.md"
 
 
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_header_of_two_rows_is_advised_to_be_read_as_wide(command, suffix):
+    table = FRAME.assign(acc=FRAME["score"], rmse=FRAME["score"] ** 2).pivot_table(
+        ["acc", "rmse"], "dataset", "algorithm"
+    )
+    (table.to_csv if suffix == "csv" else table.to_excel)(f"a.{suffix}")
+    assert last_command(command, f"a.{suffix}") == f"a.{suffix} --wide"
+
+
 def test_advice_drops_a_direction_that_would_reverse_a_new_score(command):
     advised = last_command(command, f"{FILES}/mixed_result.csv --score result --higher-better")
     assert advised.endswith("csv --score auc --score logloss")

@@ -8,6 +8,7 @@ from sklearn import model_selection as ms
 from sklearn.datasets import make_classification
 from sklearn.experimental import enable_halving_search_cv  # noqa: F401
 from sklearn.linear_model import RidgeClassifier
+from sklearn.metrics import make_scorer, zero_one_loss
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
@@ -179,6 +180,13 @@ def test_a_scorer_of_ones_own_is_higher_is_better_without_asking(name):
     table = {f"split{i}_test_{name}": [-9.0 - i, -1.0 - i / 2] for i in range(5)}
     frame = from_cv_results(table | {"param_C": [1, 2]})
     assert frame.sigtest.ranking()["algorithm"].tolist() == ["C=2", "C=1"]
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_lone_scorer_made_from_a_loss_favours_the_smaller_loss(turned):
+    scorer = make_scorer(zero_one_loss, greater_is_better=not turned)
+    fitted = search({"min_samples_leaf": [5, 100]}, scoring=scorer)  # 100 leaves no room to split
+    assert from_cv_results(fitted).sigtest.ranking()["algorithm"][0] == "min_samples_leaf=5"
 
 
 def test_times_are_kept_for_choosing_the_cheapest():

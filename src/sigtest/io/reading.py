@@ -23,6 +23,7 @@ from sigtest.io.selection import Selection
 from sigtest.io.sheet import Sheet, canonical
 from sigtest.io.weka import weka_roles, with_options_in_names
 from sigtest.io.wide import melted
+from sigtest.io.wide_header import has_two_rows
 from sigtest.options import Layout, ReadOptions, WideOptions, declared
 from sigtest.paths import expanded
 
@@ -170,6 +171,13 @@ def load_sheets(
 def _long(sheet: Sheet, selection: Selection, request: Request, *, several: bool) -> Sheet:
     if _is_wide(sheet, request):
         return melted(sheet, selection, request, several=several)
+    named = request.named or {"algorithm", "score"} <= set(map(role_of, sheet.names))
+    if not named and has_two_rows(sheet):
+        raise ResultsError(
+            "The header takes two rows, as a wide table's does. Use ",
+            *(Keyword("wide", True), "."),
+            remedies=[{"wide": True}],
+        )
     sheet = only_runs(sheet)
     cells = sheet.cells.iloc[:, selection.kept_columns(sheet.cells)]
     sheet = replace(sheet, cells=selection.kept_rows(cells))

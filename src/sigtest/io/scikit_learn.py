@@ -1,12 +1,14 @@
 """Results from scikit-learn's searches and ``cross_validate``."""
 
 import os
+import re
 from collections.abc import Hashable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from sigtest.data.measures import direction_of
 from sigtest.errors import ResultsError
 from sigtest.io.reading import read_search
 from sigtest.io.searches import TIMES, as_scores, long_scores, search_table
@@ -53,6 +55,8 @@ def from_cv_results(search: Any, *, cv: Any = None) -> pd.DataFrame:
     table = getattr(search, "all_cv_results_", search.cv_results_)
     if "params" not in table and hasattr(search, "trials_"):
         table = {**table, "params": [trial.params for trial in search.trials_]}
+    if loss := _unturned_loss(getattr(search, "scoring", None)):
+        table = {key.replace("_test_score", f"_test_{loss}"): v for key, v in table.items()}
     cv = getattr(search, "cv", None) if cv is None else cv
     if class_names(search) & _SPLIT_FOR_EACH_CANDIDATE:
         refuse_unseeded(cv, "")
@@ -96,6 +100,12 @@ def from_cross_validate(scores: Mapping[_Name, Any], *, cv: Any = None) -> pd.Da
     by_scorer = {key.removeprefix("test_"): table(key) for key in keys}
     times = {time: table(time) for time in TIMES if all(time in run for run in runs.values())}
     return long_scores(list(runs), by_scorer, times, cv, {})
+
+
+def _unturned_loss(scoring: object) -> str | None:
+    """The name of a loss that was made a scorer without ``greater_is_better=False``."""
+    made = re.match(r"make_scorer\((\w+)\b(?!, greater_is_better=False)", repr(scoring))
+    return made[1] if made and direction_of(made[1]) is False else None
 
 
 def _shared_keys(runs: Mapping[Any, Any]) -> list[str]:

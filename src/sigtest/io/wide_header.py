@@ -24,6 +24,12 @@ def holds_words(column: Column, skip: int = 0) -> bool:
     return 2 * sum(not NUMBER.fullmatch(cell) for cell in given) > len(given)
 
 
+def has_two_rows(sheet: Sheet) -> bool:
+    """Whether names repeat in the header, and a second row tells their columns apart."""
+    names = [name for name in sheet.names if name != ""]
+    return len(set(names)) < len(names) and len(with_levels(sheet).levels) > 1
+
+
 def with_levels(sheet: Sheet) -> Sheet:
     """A sheet whose ``levels`` has a name for each row of the header, and ``above`` the upper."""
     if sheet.levels:
