@@ -115,9 +115,8 @@ def test_the_workbook_holds_the_rows_as_numbers_and_names_as_text(report, tmp_pa
     assert (book["Pairs"].auto_filter.ref, len(book["Diagram"]._images)) == ("A1:Z121", 1)
 
     header, *rows = book["Pairs"].values
-    columns = awkward().sigtest.all_pairs().columns.tolist()
-    assert list(header) == [*columns, "diff_median"]
-    expected = awkward().sigtest.all_pairs(interval="median")[list(header)]
+    expected = awkward().sigtest.all_pairs(interval="median")
+    assert list(header) == expected.columns.tolist()
     for found, row in zip(rows, expected.itertuples(index=False), strict=True):
         assert ["" if value is None else value for value in found] == pytest.approx(list(row))
 

@@ -34,9 +34,6 @@ def pairs(standings: list[Standing]) -> Table:
             own, base = part.pairs, part.baseline or 0
             kept[starts[part.number] :][: len(own)] = (own.x == base) | (own.y == base)
         frame = frame[kept]
-    if "diff_median" in frame:
-        # Last, so that the other columns are where a formula or pivot table has always had them.
-        frame = frame[[*frame.columns.drop("diff_median"), "diff_median"]]
     relative = each(frame["method"], lambda method: method.relative).astype(bool)
     return _tidy("Pairs", _without_raw_averages(frame, standings, relative), standings, 2)
 
