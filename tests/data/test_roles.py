@@ -84,6 +84,13 @@ def test_a_split_of_train_and_test_is_no_fold(frame):
     assert refusal.value.remedies == [{"by": "split"}]
 
 
+def test_a_seed_that_by_makes_needless_keeps_its_name():
+    frame = pd.concat(random_results(2, 1, 5).assign(size=10 * n, seed=n) for n in (1, 2))
+    columns = frame.sigtest.validate(by="size").columns
+    assert "seed" in columns
+    assert "run" not in columns
+
+
 def test_a_constant_seed_does_not_vouch_for_a_hundred_bare_folds():
     with pytest.raises(ResultsError, match="n_train"):
         random_results(2, 1, 100).assign(seed=42).sigtest.all_pairs()

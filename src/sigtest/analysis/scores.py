@@ -27,7 +27,7 @@ def validated(study: Study) -> pd.DataFrame:
         experiment.prepared.record._replace(missing="auto") == Preparation()
         and not experiment.filled.any()
     ):
-        return experiment.results.standardised()
+        return experiment.results.standardised(study.options.get("by"))
     frame, measured = cells(study).drop(columns="filled", errors="ignore"), experiment.measured
     names = [_UNKNOWN if isinstance(name, Doubted) else name for name in measured.names]
     metrics = measured.labels["metric"].tolist() if "metric" in measured.labels else names

@@ -85,9 +85,16 @@ class Results:
             )
         return numbers
 
-    def standardised(self) -> pd.DataFrame:
+    def standardised(self, by: Any = None) -> pd.DataFrame:
         """A copy of the frame with the standard column names and numeric scores."""
-        return standardised(self._long, self._named)
+        long = self._long
+        if by is not None:
+            idle = long.labels.keys() - {*self.rows(by).keys, "metric"}
+            long = long._replace(
+                roles={role: at for role, at in long.roles.items() if role not in idle},
+                labels={role: column for role, column in long.labels.items() if role not in idle},
+            )
+        return standardised(long, self._named)
 
 
 def check_results(frame: pd.DataFrame, named: Mapping[str, Any]) -> Results:
