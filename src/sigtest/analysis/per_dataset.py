@@ -28,7 +28,7 @@ def per_dataset(study: Study, baselines: Ints | int) -> pd.DataFrame:
     rows, own = compare(split.asking(interval=None), pairs), own_scores(experiment)
     row_of = np.full(len(lineup.part), -1)
     row_of[lineup.place(pairs.part, pairs.x)] = np.arange(len(rows))
-    verdicts = np.append(rows["significance"].cat.codes, -1)[row_of]
+    verdicts = np.append(rows["significance"].cat.codes, np.int8(-1))[row_of]
     higher_better = experiment.higher_better[lineup.part]
     gain = np.where(higher_better, own.mean, -own.mean)
     columns = {

@@ -116,7 +116,7 @@ def _repeats_and_folds(folds: Labels) -> dict[str, Labels]:
             numbers = pd.DataFrame([match.groupdict() for match in matches if match]).astype(int)
             split = {role: encode(numbers[role]) for role in ("repeat", "fold")}
             return {
-                role: column._replace(codes=np.append(column.codes, -1)[folds.codes])
+                role: column._replace(codes=np.append(column.codes, np.int32(-1))[folds.codes])
                 for role, column in split.items()
             }
     return {}
