@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sigtest.analysis.cells import notes, shared
-from sigtest.analysis.methods import Amend, dependence_notes, method_records
+from sigtest.analysis.methods import Amend, dependence_notes, method_records, untested_notes
 from sigtest.analysis.pairs import Pairs
 from sigtest.analysis.plan import Plan
 from sigtest.analysis.records import Note
@@ -66,7 +66,7 @@ class Examined:
 
     def common_notes(self) -> dict[Note, Bools]:
         experiment, pairs, plan = self.study.experiment, self.pairs, self.plan
-        tested, unknown = self.tested, np.isnan(self.columns["ratio"]) & (self.columns["units"] > 1)
+        tested = self.tested
         single = np.zeros_like(tested)
         if experiment.runs is not None:
             rows = np.flatnonzero(plan.design == Design.ITEMS)
@@ -75,8 +75,7 @@ class Examined:
             )
             single[rows] = (x.n > 1) != (y.n > 1)
         return {
-            Note.TOO_FEW_SHARED: ~tested & ~unknown,
-            Note.UNKNOWN_RATIO: unknown,
+            **untested_notes(tested, self.columns["ratio"], self.columns["units"]),
             Note.NO_VARIANCE: tested & (self.columns["error"] == 0),
             Note.SINGLE_RUN: tested & single,
             **dependence_notes(experiment, plan, tested),

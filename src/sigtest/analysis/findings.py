@@ -47,7 +47,8 @@ def findings(
         study.asking(test=tests.pairs, interval=interval),
         families.for_any_family(study),
     )
-    pairs = compare(paired, every_pair(study))
+    asked = every_pair(study)
+    pairs = compare(paired, asked)
     if pairs["significance"].isna().all():
         answers.refuse_unknown_ratio(study, pairs)
         answers.refuse_too_little(study, pairs)
@@ -58,7 +59,7 @@ def findings(
     first = pd.Index(ranked["algorithm"].iloc[experiment.lineup.first], tupleize_cols=False)
     baselines = np.full(len(parts), named[0]) if named else experiment.algorithms.get_indexer(first)
 
-    family, asked, versus = paired, every_pair(study), None
+    family, versus = paired, None
     if focus is not None:
         family, asked = families.for_any_family(paired), against(study, named[-1])
         versus = compare(family, asked)

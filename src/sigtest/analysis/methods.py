@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -13,7 +14,7 @@ from sigtest.analysis.records import Method, Note
 from sigtest.analysis.study import Study
 from sigtest.data.design import Design
 from sigtest.data.experiment import Experiment
-from sigtest.stats.arrays import Bools, Ints
+from sigtest.stats.arrays import Bools, Floats, Ints
 
 Amend: TypeAlias = Callable[..., dict[str, Any]]
 """From a row's test and its facts, as keywords: the fields that a method adds to its record."""
@@ -45,6 +46,12 @@ def method_records(
 
     filled = experiment.filled[part]
     return records(build, choice=plan.choice, design=plan.design, filled=filled, **facts)
+
+
+def untested_notes(tested: Bools, ratio: Floats, units: Ints) -> dict[Note, Bools]:
+    """Why a row has no verdict."""
+    unknown = np.isnan(ratio) & (units > 1)
+    return {Note.TOO_FEW_SHARED: ~tested & ~unknown, Note.UNKNOWN_RATIO: unknown}
 
 
 def dependence_notes(experiment: Experiment, plan: Plan, tested: Bools) -> dict[Note, Bools]:

@@ -11,7 +11,7 @@ from sigtest.analysis.cells import notes, shared
 from sigtest.analysis.comparisons import examine_pairs
 from sigtest.analysis.examined import Columns
 from sigtest.analysis.kinds import TableTest, Test
-from sigtest.analysis.methods import dependence_notes, method_records
+from sigtest.analysis.methods import dependence_notes, method_records, untested_notes
 from sigtest.analysis.omnibus_statistics import omnibus_statistics
 from sigtest.analysis.pairs import Pairs, every_pair
 from sigtest.analysis.plan import Plan, make_plan, may_rescale
@@ -48,10 +48,8 @@ def omnibus(study: Study) -> pd.DataFrame:
     raised = significant(columns["p_value"], study.level) & (bound >= study.level)
     columns["p_value"] = np.where(raised, bound, columns["p_value"])
     statistics = {name: np.where(tested, columns[name], np.nan) for name in Omnibus._fields}
-    unknown = np.isnan(columns["ratio"]) & (columns["n"] > 1)
     conditions = {
-        Note.TOO_FEW_SHARED: ~tested & ~unknown,
-        Note.UNKNOWN_RATIO: unknown,
+        **untested_notes(tested, columns["ratio"], columns["n"]),
         Note.UNSCORED_LEFT_OUT: k < experiment.lineup.sizes,
         Note.PERFECTLY_ADDITIVE: np.isinf(statistics["statistic"]),
         Note.BOUND_BY_PAIRS: raised,

@@ -10,10 +10,9 @@ import numpy as np
 from sigtest.data.alignment import opens
 from sigtest.data.design import PAIRED_BY, Design, counters
 from sigtest.data.experiment import Experiment
-from sigtest.data.labels import examples_of
 from sigtest.data.limits import MOST_AGGREGATED, check_means
 from sigtest.data.reduction import averaged, reduce
-from sigtest.data.rows import KEY_ORDER, Rows
+from sigtest.data.rows import Rows
 from sigtest.stats.arrays import Bools, Floats, Ints, batches, places_in, starts_of
 from sigtest.stats.differences import subtract
 from sigtest.stats.estimates import (
@@ -34,6 +33,10 @@ class _Units(NamedTuple):
     sizes: Ints  # of each cell
     opens: Bools  # the first unit of each cluster; without clusters, each unit
     runs: Runs | None  # of each cell
+
+    def means(self) -> Floats:
+        means: Floats = np.add.reduceat(self.values, starts_of(self.sizes)) / self.sizes
+        return means
 
 
 @dataclass(frozen=True)
@@ -124,9 +127,7 @@ class Pool:
 
     def means(self, values: Floats) -> Floats:
         """Each cell's mean of a value for each row."""
-        units = self._units(values)
-        means: Floats = np.add.reduceat(units.values, starts_of(units.sizes)) / units.sizes
-        return means
+        return self._units(values).means()
 
     def estimates(self, values: Floats) -> Means:
         """The same means, with the error that new folds, runs or items would show."""
@@ -144,8 +145,7 @@ class Pool:
                 runs = Runs(units.runs.std[cells], units.runs.n[cells])
                 estimate = with_runs(estimate, runs, Runs(0 * runs.std, runs.n))
             error[cells], df[cells] = estimate.error, estimate.df
-        mean = np.add.reduceat(units.values, starts_of(units.sizes)) / units.sizes
-        return Means(mean, error, df, size)
+        return Means(units.means(), error, df, size)
 
     def run_errors(self, values: Floats) -> tuple[Floats, Floats]:
         """The part of each error that is the cell's own runs', and its degrees of freedom."""
@@ -180,7 +180,7 @@ def pool_of(experiment: Experiment) -> Pool:
         rows, _ = averaged(rows, "repeat", experiment.aligned.precision)
     place = experiment.places(rows)
     dataset, _ = rows.numbered("dataset")
-    order = examples_of(*rows.numbered("algorithm", *KEY_ORDER))
+    order = rows.order()
     order = order[~np.isnan(rows.scores[order])]
     place, dataset = place[order], dataset[order]
     starts = np.flatnonzero(np.diff(place, prepend=-1) | np.diff(dataset, prepend=-1))

@@ -51,9 +51,12 @@ class Rows:
         """A number for each row's part and labels in these roles, in order; and their count."""
         return combine(self.codes(*roles), len(self.scores))
 
+    def order(self) -> Ints:
+        """The positions that sort the rows by key, so that no sum depends on the frame's order."""
+        return examples_of(*self.numbered("algorithm", *KEY_ORDER))
+
     def in_order(self) -> "Rows":
-        """Sorted by key, so that no sum depends on the order of the frame."""
-        return self.take(examples_of(*self.numbered("algorithm", *KEY_ORDER)))
+        return self.take(self.order())
 
     def with_keys(self, **keys: Labels | None) -> "Rows":
         """With other labels in some roles. None takes a role away."""

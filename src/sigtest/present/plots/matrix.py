@@ -108,10 +108,14 @@ def _every(algorithms: list[Hashable], pitch: float) -> dict[float, Hashable]:
     return {float(at): algorithms[at] for at in range(0, len(algorithms), step)}
 
 
+def _name_size(canvas: Canvas, count: int, pitch: float) -> float:
+    return canvas.size if count <= 25 and pitch >= line_height(canvas.size) else SMALL
+
+
 def _row_names(
     canvas: Canvas, algorithms: list[Hashable], pitch: float, margin: float = math.inf
 ) -> _Side:
-    size = canvas.size if len(algorithms) <= 25 and pitch >= line_height(canvas.size) else SMALL
+    size = _name_size(canvas, len(algorithms), pitch)
     lines = 2 if len(algorithms) <= 25 and pitch >= 2 * line_height(size) else 1
     chosen, inches = _every(algorithms, pitch), min(0.28 * canvas.width, margin - 2 * PAD + 1e-9)
     names = fit_names(chosen.values(), inches, size, canvas.letters.width, lines)
@@ -124,7 +128,7 @@ def _column_names(canvas: Canvas, algorithms: list[Hashable], pitch: float) -> _
         if canvas.widest(brief(chosen.values(), 99), size) + PAD <= pitch:
             names = dict(zip(chosen, brief(chosen.values(), 99), strict=True))
             return _Side(names, size, line_height(size) + 2 * PAD)
-    size = canvas.size if len(algorithms) <= 25 and pitch >= line_height(canvas.size) else SMALL
+    size = _name_size(canvas, len(algorithms), pitch)
     lines = 2 if pitch >= 2 * line_height(size) else 1
     inches = min(max(0.28 * canvas.width, 1.5), 0.22 * canvas.free_height)
     turned = fit_names(chosen.values(), inches, size, canvas.letters.width, lines)
