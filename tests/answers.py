@@ -44,8 +44,8 @@ PUBLIC_TABLES = {
     "tsc_bakeoff.csv.gz": {},
     "weka_experimenter.csv": {},
 }
-PAIR_TESTS = """t corrected_t guarded_t welch item_t suite_t wilcoxon sign mcnemar permutation 5x2cv_t
-5x2cv_f mean_ranks conover aligned_ranks quade nemenyi tukey"""
+PAIR_TESTS = """t corrected_t guarded_t welch item_t suite_t wilcoxon sign mcnemar permutation
+5x2cv_t 5x2cv_f mean_ranks conover aligned_ranks quade nemenyi tukey"""
 OMNIBUS_TESTS = """anova rm_anova corrected_anova guarded_anova welch_anova cochran_q item_anova
 suite_anova friedman iman_davenport aligned_ranks quade skillings_mack"""
 BAYES_TESTS = "t correlated_t guarded_t welch item_t suite_t signed_rank sign hierarchical"
@@ -272,7 +272,8 @@ def difference(old, new):
     if isinstance(old, str) and isinstance(new, str) and old == new:
         return ""
     old, new = str(old), str(new)
-    start = max(len(os.path.commonprefix([old, new])) - 80, 0)
+    unlike = (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    start = max(next(unlike, min(len(old), len(new))) - 80, 0)
     return f"was: {old[start : start + 300]}\nnow: {new[start : start + 300]}"
 
 

@@ -10,12 +10,12 @@ from importlib.metadata import version
 
 from sigtest.accessor import SigtestAccessor
 from sigtest.analysis.rows import PAIRS_SCHEMA
-from sigtest.data.schema import RESULTS_SCHEMA
+from sigtest.columns.schema import RESULTS_SCHEMA
 from sigtest.errors import MissingResultsWarning, ResultsError
 from sigtest.io.example import load_example
 from sigtest.io.reading import from_wide, read_results
 from sigtest.io.scikit_learn import from_cross_validate, from_cv_results
-from sigtest.present.report import Report
+from sigtest.report.report import Report
 from sigtest.stats.core import (
     adjust_p_values,
     corrected_paired_t_test,

@@ -23,7 +23,7 @@ from sigtest.analysis.power import power as find_power
 from sigtest.analysis.ranking import ranking
 from sigtest.analysis.source import Source, read_source
 from sigtest.analysis.study import Study
-from sigtest.data.collisions import UnsplitError
+from sigtest.columns.collisions import UnsplitError
 from sigtest.keywords import with_keywords
 from sigtest.options import (
     Amount,
@@ -38,10 +38,10 @@ from sigtest.options import (
     SidedOptions,
     TestOptions,
 )
-from sigtest.present import leaderboard_wording  # noqa: F401  # registers its sentences
-from sigtest.present.report import Report
-from sigtest.present.sections import contents
-from sigtest.present.wording import worded
+from sigtest.report import leaderboard_wording  # noqa: F401  # registers its sentences
+from sigtest.report.report import Report
+from sigtest.report.sections import contents
+from sigtest.report.wording import worded
 from sigtest.views import Plots, Styles
 
 

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas.io.formats.style import Styler
 
-    from sigtest.present.plots.canvas import Canvas
+    from sigtest.plots.canvas import Canvas
 
 
 class Studies(Protocol):
@@ -64,7 +64,7 @@ class Styles:
         >>> "▲" in sigtest.load_example().sigtest.style.matrix().to_html()
         True
         """
-        from sigtest.present import styles
+        from sigtest.report import styles
 
         return styles.matrix(findings(self._study(options), wanted=()))
 
@@ -83,7 +83,7 @@ class Styles:
         >>> "Mean rank" in sigtest.load_example().sigtest.style.table("rf").to_html()
         True
         """
-        from sigtest.present import styles
+        from sigtest.report import styles
 
         return styles.table(table_findings(self._study(options), baseline))
 
@@ -124,7 +124,7 @@ class Plots:
     def _drawing(
         self, ax: "Axes | None", options: Mapping[str, Any], menu: Menu = catalogue.PAIRS
     ) -> Iterator[tuple["Canvas", Study]]:
-        from sigtest.present.plots.canvas import drawing
+        from sigtest.plots.canvas import drawing
 
         rest = dict(options)
         figure = {name: rest.pop(name) for name in declared(FigureOptions) if name in rest}
@@ -149,7 +149,7 @@ class Plots:
         >>> import sigtest
         >>> ax = sigtest.load_example().sigtest.plot.critical_difference(test="nemenyi")
         """
-        from sigtest.present.plots.critical_difference import draw_on
+        from sigtest.plots.critical_difference import draw_on
 
         with self._drawing(ax, options) as (canvas, study):
             return draw_on(canvas, _verdicts(study), 0)
@@ -177,7 +177,7 @@ class Plots:
         >>> import sigtest
         >>> ax = sigtest.load_example().sigtest.plot.matrix(rows=["rf", "svm"], width=6.75)
         """
-        from sigtest.present.plots.matrix import draw
+        from sigtest.plots.matrix import draw
 
         with self._drawing(ax, options) as (canvas, study):
             chosen = _algorithms(study, "rows", rows), _algorithms(study, "columns", columns)
@@ -200,7 +200,7 @@ class Plots:
         >>> import sigtest
         >>> ax = sigtest.load_example().sigtest.plot.forest("rf")
         """
-        from sigtest.present.plots.forest import draw
+        from sigtest.plots.forest import draw
 
         with self._drawing(ax, options) as (canvas, study):
             study = study.asking(interval=study.options["interval"] or "auto")
@@ -229,7 +229,7 @@ class Plots:
         >>> import sigtest
         >>> ax = sigtest.load_example().sigtest.plot.scatter("rf", "svm")
         """
-        from sigtest.present.plots.scatter import draw
+        from sigtest.plots.scatter import draw
 
         with self._drawing(ax, options) as (canvas, study):
             pairs = one_pair(study, x, y)
@@ -261,7 +261,7 @@ class Plots:
         >>> import sigtest
         >>> ax = sigtest.load_example().sigtest.plot.posterior("rf", "svm", rope=0.01)
         """
-        from sigtest.present.plots.posterior import draw
+        from sigtest.plots.posterior import draw
 
         with self._drawing(ax, options, catalogue.BAYES) as (canvas, study):
             pairs = one_pair(study, x, y)
@@ -293,7 +293,7 @@ class Plots:
         >>> import sigtest
         >>> ax = sigtest.load_example().sigtest.plot.leaderboard(["mean", "elo"])
         """
-        from sigtest.present.plots.leaderboard import draw
+        from sigtest.plots.leaderboard import draw
 
         with self._drawing(ax, options) as (canvas, study):
             board = leaderboard(study, aggregate, over, baseline)
@@ -324,7 +324,7 @@ class Plots:
         >>> import sigtest
         >>> ax = sigtest.load_example().sigtest.plot.profile()
         """
-        from sigtest.present.plots.profile import draw
+        from sigtest.plots.profile import draw
 
         with self._drawing(ax, options) as (canvas, study):
             rows = profile(study, thresholds, over)

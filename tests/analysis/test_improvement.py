@@ -8,7 +8,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from sigtest import ResultsError
 from sigtest.analysis.profile import profile
-from sigtest.present.wording import worded
+from sigtest.report.wording import worded
 from tests.analysis.test_leaderboard import each_design, runs_of
 from tests.frames import random_items, random_results, random_runs, results_of
 

@@ -31,7 +31,7 @@ def test_one_pair_of_a_sparse_table_takes_memory_for_its_rows_alone():
 @pytest.mark.parametrize(
     ("limit", "most", "call"),
     [
-        ("data.limits.MOST_CELLS", 120, lambda runs: runs.all_pairs()),
+        ("limits.MOST_CELLS", 120, lambda runs: runs.all_pairs()),
         ("data.pool.MOST_AGGREGATED", 40, lambda runs: runs.leaderboard()),
         ("analysis.findings.MOST_REPORTED", 40, lambda runs: runs.report()),
         ("analysis.pairs.MOST_ROWS", 12, lambda runs: runs.best()),

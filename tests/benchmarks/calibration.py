@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 import sigtest
-from sigtest.present.palette import BLUE, GREY, VERMILION
+from sigtest.display.palette import BLUE, GREY, VERMILION
 from tests.benchmarks.cells import dataset_cells, fold_cells, item_cells, run_cells
 from tests.benchmarks.rates import ERRORS
 from tests.benchmarks.timing import DOCS, machine, publish, table

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from sigtest.present.palette import BLUE, GREY, VERMILION
+from sigtest.display.palette import BLUE, GREY, VERMILION
 from tests.benchmarks import sweep
 from tests.benchmarks.peers import races
 from tests.benchmarks.timing import DOCS, duration, machine, medians, publish, table

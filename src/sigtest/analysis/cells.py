@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sigtest.data.labels import combine, examples_of
+from sigtest.columns.labels import combine, examples_of
 from sigtest.stats.arrays import Bools, Ints
 
 

@@ -22,7 +22,7 @@ from sigtest.analysis.ranking import ranking
 from sigtest.analysis.records import Findings, Part
 from sigtest.analysis.study import Study
 from sigtest.data.design import LARGEST_SUITE, Design
-from sigtest.data.limits import MOST_REPORTED, check_means
+from sigtest.limits import MOST_REPORTED, check_means
 from sigtest.stats.arrays import Ints
 
 OPTIONAL = ("medians", "suite", "omnibus", "best", "leaderboard", "datasets", "scores")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from sigtest.columns.measures import direction_of, is_bounded
 from sigtest.data.boards import Board
-from sigtest.data.measures import direction_of, is_bounded
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Bools

@@ -11,8 +11,8 @@ from sigtest.analysis.cells import each
 from sigtest.analysis.pairs import every_pair
 from sigtest.analysis.rows import COLUMNS, VERDICTS, verdict_signs
 from sigtest.analysis.study import Study
-from sigtest.data.limits import check_cells
 from sigtest.errors import misfit
+from sigtest.limits import check_cells
 from sigtest.stats.arrays import Ints
 
 _SWAPPED = {"x_mean": "y_mean", "x_std": "y_std", "wins": "losses", "ci_low": "ci_high"}

@@ -11,7 +11,7 @@ from sigtest.analysis.own_scores import own_scores
 from sigtest.analysis.pairs import against
 from sigtest.analysis.rows import VERDICTS
 from sigtest.analysis.study import Study
-from sigtest.data.limits import check_cells
+from sigtest.limits import check_cells
 from sigtest.stats.arrays import Ints
 
 

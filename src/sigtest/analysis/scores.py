@@ -7,10 +7,10 @@ import pandas as pd
 
 from sigtest.analysis.pairs import Pairs
 from sigtest.analysis.study import Study
+from sigtest.columns.measures import Doubted
 from sigtest.data import gaps, tables
 from sigtest.data.design import Design, Preparation
 from sigtest.data.experiment import read_experiment
-from sigtest.data.measures import Doubted
 from sigtest.data.preparation import WORST_IF_FAILED
 from sigtest.data.shapes import shapes_of_pairs
 from sigtest.errors import check_choice

@@ -9,8 +9,8 @@ import pandas as pd
 from sigtest.analysis.catalogue import PAIRS, Menu
 from sigtest.analysis.checks import checked
 from sigtest.analysis.study import Study
+from sigtest.columns.results import Results, check_results
 from sigtest.data.experiment import Experiment, read_experiment
-from sigtest.data.results import Results, check_results
 from sigtest.options import Columns, ScoreOptions, Sizes
 
 _PREPARING = ScoreOptions.__annotations__.keys() - {"by"}

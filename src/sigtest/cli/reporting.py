@@ -10,9 +10,9 @@ import pandas as pd
 
 from sigtest.accessor import SigtestAccessor
 from sigtest.cli.command import Command
-from sigtest.data.collisions import RepeatedKeysError
-from sigtest.data.measures import direction_of
-from sigtest.data.missing_columns import MissingColumnsError
+from sigtest.columns.collisions import RepeatedKeysError
+from sigtest.columns.measures import direction_of
+from sigtest.columns.refusals import MissingColumnsError
 from sigtest.errors import Keyword, MissingResultsWarning, ResultsError
 from sigtest.io.anchors import read_anchors
 from sigtest.io.example import example_file
@@ -24,7 +24,7 @@ from sigtest.io.sheet import canonical
 from sigtest.options import Columns, Contents, Layout, ReportOptions, Sizes
 from sigtest.paths import expanded
 from sigtest.phrases import listing
-from sigtest.present.report import Report
+from sigtest.report.report import Report
 
 _SCALES = ("relative", "minmax", False, None)
 _ONE_ALGORITHM = ("baseline", "focus", "fallback")

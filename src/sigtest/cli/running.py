@@ -6,10 +6,10 @@ import sys
 from sigtest.cli.advice import working_commands
 from sigtest.cli.command import Command
 from sigtest.cli.reporting import inputs, report
+from sigtest.display.saving import check_destination
 from sigtest.errors import Keyword, ResultsError
 from sigtest.options import Typesetting
 from sigtest.paths import expanded
-from sigtest.present.saving import check_destination
 
 _REFUSED, _INTERRUPTED = 2, 130
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.data.labels import Labels, combine, examples_of
-from sigtest.data.limits import check_cells
-from sigtest.data.rows import KEY_ORDER, Rows
+from sigtest.columns.labels import Labels, combine, examples_of
+from sigtest.columns.rows import KEY_ORDER, Rows
+from sigtest.limits import check_cells
 from sigtest.stats.arrays import Bools, Floats, Ints, starts_of
 from sigtest.stats.noise import noise_of
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sigtest.data.labels import Labels, merged
-from sigtest.data.rows import Rows
+from sigtest.columns.labels import Labels, merged
+from sigtest.columns.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.stats.arrays import Ints
 

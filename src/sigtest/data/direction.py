@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.data.labels import examples_of
-from sigtest.data.measures import direction_of, higher_is_better, measure_of
-from sigtest.data.results import Results
-from sigtest.data.rows import Rows
+from sigtest.columns.labels import examples_of
+from sigtest.columns.measures import direction_of, higher_is_better, measure_of
+from sigtest.columns.results import Results
+from sigtest.columns.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Bools, Ints

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sigtest.columns.measures import is_bounded
+from sigtest.columns.results import Results
+from sigtest.columns.rows import Rows
 from sigtest.data import units
 from sigtest.data.alignment import Aligned, Lineup, align
 from sigtest.data.design import Design, Preparation, replicate_of
 from sigtest.data.direction import Measured, read_measures
 from sigtest.data.folds import Folds
 from sigtest.data.items import Items, graded
-from sigtest.data.measures import is_bounded
 from sigtest.data.meeting import refuse_keys_that_do_not_meet
 from sigtest.data.preparation import Prepared, prepare
 from sigtest.data.reduction import reduce
-from sigtest.data.results import Results
-from sigtest.data.rows import Rows
 from sigtest.data.scales import SHARED_WITHIN, typical_scores
 from sigtest.data.units import Units
 from sigtest.errors import Keyword, Pieces, ResultsError

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sigtest.data.labels import combine, examples_of
-from sigtest.data.limits import check_cells
-from sigtest.data.rows import Rows
+from sigtest.columns.labels import combine, examples_of
+from sigtest.columns.rows import Rows
 from sigtest.errors import Keyword, ResultsError
+from sigtest.limits import check_cells
 from sigtest.phrases import counted
 from sigtest.stats.arrays import Bools, Floats, Ints, places_in, starts_of
 from sigtest.stats.means import group_means

@@ -5,10 +5,10 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
+from sigtest.columns.labels import examples_of
 from sigtest.data.design import PAIRED_BY, Design
 from sigtest.data.experiment import Experiment
 from sigtest.data.filling import Coverage, count_runs
-from sigtest.data.labels import examples_of
 from sigtest.stats.arrays import Bools, Floats, Ints, starts_of
 
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from sigtest.columns.labels import combine
 from sigtest.data.alignment import Aligned
-from sigtest.data.labels import combine
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Bools, Ints

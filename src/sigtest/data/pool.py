@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sigtest.columns.rows import Rows
 from sigtest.data.alignment import opens
 from sigtest.data.design import PAIRED_BY, Design, counters
 from sigtest.data.experiment import Experiment
-from sigtest.data.limits import MOST_AGGREGATED, check_means
 from sigtest.data.reduction import averaged, reduce
-from sigtest.data.rows import Rows
+from sigtest.limits import MOST_AGGREGATED, check_means
 from sigtest.stats.arrays import Bools, Floats, Ints, batches, places_in, starts_of
 from sigtest.stats.differences import subtract
 from sigtest.stats.estimates import (

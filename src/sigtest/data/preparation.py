@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sigtest.columns.labels import examples_of
+from sigtest.columns.results import Results
+from sigtest.columns.rows import Rows
 from sigtest.data import filling, scales
 from sigtest.data.design import PAIRED_BY, Design, Preparation, read_design
 from sigtest.data.direction import read_measures
-from sigtest.data.labels import examples_of
-from sigtest.data.results import Results
-from sigtest.data.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.options import Options
 from sigtest.phrases import listing, shown, suggestion

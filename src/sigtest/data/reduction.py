@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sigtest.columns.labels import examples_of
+from sigtest.columns.rows import KEY_ORDER, Rows
 from sigtest.data.design import Design, counters
-from sigtest.data.labels import examples_of
-from sigtest.data.rows import KEY_ORDER, Rows
 from sigtest.stats.arrays import Ints, places_in, quotient
 from sigtest.stats.estimates import Runs
 from sigtest.stats.means import group_means

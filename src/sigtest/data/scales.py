@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.data.labels import examples_of
+from sigtest.columns.labels import examples_of
+from sigtest.columns.rows import Rows
 from sigtest.data.reduction import averaged
-from sigtest.data.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing
 from sigtest.stats.arrays import Bools, Floats, Ints

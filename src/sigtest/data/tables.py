@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sigtest.columns.rows import KEY_ORDER
 from sigtest.data.alignment import Aligned, align
 from sigtest.data.design import Design
 from sigtest.data.experiment import Experiment
-from sigtest.data.limits import check_cells
-from sigtest.data.rows import KEY_ORDER
+from sigtest.limits import check_cells
 from sigtest.stats.arrays import Floats, Ints, places_in
 from sigtest.stats.estimates import Runs
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from sigtest.data.columns import plain, role_of
-from sigtest.data.measures import direction_of
+from sigtest.columns.measures import direction_of
+from sigtest.columns.names import plain, role_of
 from sigtest.errors import Keyword, Pieces, ResultsError
 from sigtest.phrases import listing
 

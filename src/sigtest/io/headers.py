@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from sigtest.data.columns import plain, role_of
+from sigtest.columns.names import plain, role_of
 from sigtest.io.numbers import NUMBER
 from sigtest.io.request import Request
 from sigtest.io.searches import SPLIT_SCORE

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sigtest.data.columns import plain
+from sigtest.columns.names import plain
 from sigtest.errors import ResultsError
 from sigtest.io.files import UNPACK
 from sigtest.io.limits import check_shape

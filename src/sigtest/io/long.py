@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.data.columns import LABELS, Roles, find_column, listed
-from sigtest.data.roles import find_roles
-from sigtest.data.table import Table
+from sigtest.columns.names import LABELS, Roles, find_column, listed
+from sigtest.columns.roles import find_roles
+from sigtest.columns.table import Table
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io.cells import read_labels, read_other, read_scores
 from sigtest.io.joining import joined

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Unpack
 
 import pandas as pd
 
-from sigtest.data.columns import find_column, role_of
-from sigtest.data.results import check_results
+from sigtest.columns.names import find_column, role_of
+from sigtest.columns.results import check_results
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io.cells import read_other, read_scores
 from sigtest.io.files import about, read_sheet

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sigtest.data.columns import listed, plain
+from sigtest.columns.names import listed, plain
 from sigtest.errors import Keyword, ResultsError, misfit
 from sigtest.options import ROLES, Layout, Sizes, declared
 from sigtest.phrases import suggestion

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from sigtest.data.measures import direction_of
+from sigtest.columns.measures import direction_of
 from sigtest.errors import ResultsError
 from sigtest.io.reading import read_search
 from sigtest.io.searches import TIMES, as_scores, long_scores, search_table

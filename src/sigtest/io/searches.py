@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.data.measures import direction_of
+from sigtest.columns.measures import direction_of
 from sigtest.errors import ResultsError
 from sigtest.io.candidates import candidate_names
 from sigtest.io.splitters import split_columns

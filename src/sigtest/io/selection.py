@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.data.columns import find_column, listed, no_such_column
+from sigtest.columns.names import find_column, listed, no_such_column
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io.sheet import as_text, canonical, column_names
 from sigtest.phrases import listing, suggestion

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pandas as pd
 
-from sigtest.data.columns import find_column
+from sigtest.columns.names import find_column
 from sigtest.io.sheet import as_text
 
 _COLUMNS = {

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.data.columns import LABELS, listed, plain
-from sigtest.data.measures import direction_of
+from sigtest.columns.measures import direction_of
+from sigtest.columns.names import LABELS, listed, plain
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io import axes
 from sigtest.io.cells import read_scores

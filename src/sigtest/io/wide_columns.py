@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sigtest.data.columns import plain
+from sigtest.columns.names import plain
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io import axes
 from sigtest.io.numbers import NUMBER

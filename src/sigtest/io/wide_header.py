@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sigtest.data.columns import plain
+from sigtest.columns.names import plain
 from sigtest.io.axes import are_measures, are_whole, role_by_name
 from sigtest.io.numbers import FAILED, NUMBER
 from sigtest.io.sheet import Column, Sheet, first_cells, is_text

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sigtest.data.columns import LABELS, find_column, listed, plain
+from sigtest.columns.names import LABELS, find_column, listed, plain
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io import axes
 from sigtest.io.numbers import NUMBER

@@ -1,0 +1,189 @@
+"""Which way a measure points, read from its name.
+
+A name is known only if every word of it is: one more word, as in ``accuracy_drop``, could turn it.
+"""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sigtest.columns.known_measures import (
+    AMBIGUOUS,
+    MEASURES,
+    NEUTRAL,
+    QUALIFIERS,
+    SETTINGS,
+    Measure,
+)
+from sigtest.errors import Keyword, ResultsError
+from sigtest.phrases import shown
+
+_HIGHER_BY_CONVENTION = ("score", "test_score", "mean_test_score")
+_NEGATIONS = ("neg", "negative", "negated", "minus")
+_CONDITIONS = ("@", "at", "to")  # what follows says where the measure was taken: TPR at 1% FPR
+_WORDS = frozenset({*MEASURES, *AMBIGUOUS, *NEUTRAL, *QUALIFIERS, *SETTINGS, *_NEGATIONS})
+_PER = ("class", "label", "pixel", "sample", "token", "word")
+_LOGARITHMS = frozenset({"log", "ln", "db"})
+_LONGEST = 6  # atoms in one entry of the tables
+
+_ATOM = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\s_.,:;/%+()\[\]-]")
+_GLUED = re.compile(r"(train|test|valid|val|eval|mean|avg|min|max|macro|micro|neg)(.+)")
+_REMARK = re.compile(r"(.+?)\s*[(\[](.*)[)\]]")
+_STATED = re.compile(r"(↑|higher[ _]is[ _]better)|↓|lower[ _]is[ _]better", re.IGNORECASE)
+_COMPLEMENT = re.compile(r"(?:1|100|one)(?:\s*-\s*|[ _]minus[ _])(.+)", re.IGNORECASE)
+_TURNING = re.compile(
+    r"neg|minus|inv|recip|flip|revers|drop|decr|reduc|gap|diff|delta|change|gain|improv|ratio|rank"
+    r"|std|\bs[de]m?\b|varia|lower|higher|smaller|larger|\b1\s*[-/]|[Δ±]",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Doubted:
+    """A score's name, where something else in the frame speaks against its usual direction."""
+
+    name: Hashable
+    evidence: str
+
+    def __str__(self) -> str:
+        return str(self.name)
+
+
+def direction_of(name: Hashable) -> bool | None:
+    """True for a known gain, False for a known loss, None for any other name."""
+    measure = measure_of(str(name))
+    return None if measure is None else measure.higher
+
+
+def is_bounded(name: Hashable) -> bool:
+    """Whether the measure has the same range on every dataset, as accuracy has."""
+    measure = measure_of(str(name))
+    return measure is not None and measure.bounded
+
+
+@lru_cache(maxsize=4096, typed=True)
+def is_neutral(name: Hashable) -> bool:
+    """Whether the name, like ``score`` or ``value``, leaves it to the metric what was measured."""
+    words = list(_words(str(name)))
+    return bool(words) and all(w in NEUTRAL or w in SETTINGS or w.isdigit() for w in words)
+
+
+def higher_is_better(name: Hashable, negative: bool) -> bool:
+    """Which way some scores point. ``negative``: none is above 0, and some are below."""
+    if isinstance(name, Doubted):
+        raise _ask(name.name, f"{name.evidence}, so lower {shown(name.name)} may be better.")
+    measure = measure_of(str(name))
+    if measure is None:
+        head = "_".join(_words(str(name).partition(" (")[0]))
+        if is_neutral(name) and head in _HIGHER_BY_CONVENTION:
+            return True
+        raise _ask(name, f"The name {shown(name)} does not say whether higher or lower is better.")
+    if negative and measure.negative == "unclear":
+        raise _ask(name, f"No score of {shown(name)} is above 0, so it may have been negated.")
+    return measure.points_up(negative)
+
+
+def _ask(name: Hashable, cause: str) -> ResultsError:
+    return ResultsError(
+        f"{cause} Say which with ",
+        Keyword("higher_better", True),
+        " or ",
+        Keyword("higher_better", False),
+        "; or, among several metrics, for this one alone, as in ",
+        Keyword("higher_better", {name: False}),
+        ".",
+        remedies=[{"higher_better": True}, {"higher_better": False}],
+    )
+
+
+@lru_cache(maxsize=4096)
+def measure_of(name: str) -> Measure | None:
+    """What is known of the measure that has this name."""
+    name = unicodedata.normalize("NFKC", name).replace("−", "-").replace("–", "-").strip()
+    if stated := _STATED.search(name):
+        measure = measure_of(_STATED.sub("", name))
+        agrees = measure is not None and measure.higher == bool(stated[1])
+        return Measure(bool(stated[1]), bounded=agrees and is_bounded(_STATED.sub("", name)))
+    if remark := _REMARK.fullmatch(name):
+        return _with_remark(*remark.groups())
+    if complement := _COMPLEMENT.fullmatch(name):
+        # In "1-shot accuracy" the dash is a hyphen.
+        measure = measure_of(complement[1]) if next(_words(complement[1]), "") in MEASURES else None
+        return measure and Measure(not measure.higher, measure.bounded)
+    if name == "ERR":  # expected reciprocal rank, or an error
+        return None
+    words = list(_words(name.replace("^2", "2")))
+    return _read(["neg", *words] if name.startswith("-") else words)
+
+
+def _with_remark(head: str, remark: str) -> Measure | None:
+    """``acc (auc)`` is an accuracy and ``score (RMSE)`` an RMSE, but ``acc (drop)`` is unknown."""
+    if is_neutral(head):
+        return measure_of(remark)
+    remarked = measure_of(remark)
+    if _TURNING.search(remark) and (remarked is None or remarked.secondary):
+        return None
+    measure = measure_of(head)
+    return measure and _logged(measure, list(_words(remark)))
+
+
+def _logged(measure: Measure, words: list[str]) -> Measure:
+    """A logarithm is below 0 without having been negated."""
+    logged = measure.negative == "negated" and not _LOGARITHMS.isdisjoint(words)
+    return Measure(higher=False, negative="unclear") if logged else measure
+
+
+def _words(name: str) -> Iterator[str]:
+    """The longest entries of the tables that the name is made of, and whatever lies between."""
+    atoms = [atom.casefold() for atom in _ATOM.findall(name)]
+    while atoms:
+        spans = range(min(len(atoms), _LONGEST), 0, -1)
+        span = next((n for n in spans if "".join(atoms[:n]) in _WORDS), 1)
+        word, atoms = "".join(atoms[:span]), atoms[span:]
+        glued = None if word in _WORDS else _GLUED.fullmatch(word)
+        yield from glued.groups() if glued and glued[2] in MEASURES else [word]
+
+
+def _read(words: list[str]) -> Measure | None:
+    if not all(word in _WORDS or word in _CONDITIONS or word.isdigit() for word in words):
+        return None
+    if AMBIGUOUS.intersection(words):
+        return None
+    end = next((i for i, word in enumerate(words) if word in _CONDITIONS), len(words))
+    places = [i for i, word in enumerate(words[:end]) if word in MEASURES]
+    if not places or _is_derived(words, places):
+        return None
+    measure = _agreed([words[i] for i in places], scored="score" in words[places[-1] :])
+    negations = [i for i, word in enumerate(words) if word in _NEGATIONS]
+    if measure is None or not negations:
+        return measure and _logged(measure, words)
+    # In neg_precision, neg_loss and mse_neg, "neg" may be the negative class.
+    if len(negations) > 1 or negations[0] > places[0] or measure.negative == "unclear":
+        return None
+    return None if "class" in words else Measure(not measure.higher)
+
+
+def _is_derived(words: list[str], places: list[int]) -> bool:
+    """Whether it may be a sum on measures, as is ``1/rmse``, or a time, as ``best_acc_epoch``."""
+    before = words[: places[0]]
+    one = before[-1:] in (["1"], ["100"]) and before[-2:-1] != ["top"]
+    # At the front, PER may be the phone error rate.
+    per = before[-1:] == ["per"] or (before[:1] == ["per"] and before[1] not in _PER)
+    when = {"epoch", "step", "index"} & {words[0], words[-1]}
+    reached = bool(when and {"best", "success", "solved", "hit"} & {*words[:-1]})
+    return one or per or reached or len({words[i] for i in places}) < len(places)
+
+
+def _agreed(names: list[str], *, scored: bool) -> Measure | None:
+    """The measure that all these words speak of. The first, as in ``hinge_loss``, says most."""
+    if names[0] == "d2" or names[-1] == "skill":  # the share of a loss that was removed
+        return Measure(higher=True)
+    measures = [MEASURES[name] for name in names]
+    first = measures[0]
+    if any(measure.higher != first.higher for measure in measures):
+        return None
+    # A Brier score is a loss, but a "latency score" or an "error score" may be marks out of ten.
+    vague = not first.higher and (first.secondary or first.negative == "unclear")
+    return None if scored and vague else first

@@ -1,0 +1,72 @@
+"""Results whose every row has its place: what validation hands to preparation and alignment."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from sigtest.columns.labels import Labels, combine, examples_of
+from sigtest.phrases import shown
+from sigtest.stats.arrays import Bools, Floats, Ints
+from sigtest.stats.noise import noise_of
+
+KEY_ORDER = ("dataset", "cluster", "item", "run", "repeat", "fold")
+
+
+@dataclass(frozen=True)
+class Rows:
+    """No label is empty, and no two rows share their part and keys."""
+
+    parts: dict[Hashable, Labels]  # "metric", if there is one, and then each ``by`` column
+    keys: dict[str, Labels]  # algorithm, and any of dataset, repeat, fold, run, cluster and item
+    splitting: frozenset[str]  # the keys whose column is one of the parts' too
+    scores: Floats  # NaN for a failed run
+    sizes: dict[str, Floats]  # n_train and n_test, where they are columns
+    origin: Ints  # each row's position in ``Results.frame``
+    noise: Floats | None = None  # where the scores are no longer as given, that of the originals
+    filled: Bools | None = None  # the runs whose score is a stand-in
+
+    def take(self, rows: Ints | Bools) -> "Rows":
+        return replace(
+            self,
+            parts={name: at.take(rows) for name, at in self.parts.items()},
+            keys={role: at.take(rows) for role, at in self.keys.items()},
+            scores=self.scores[rows],
+            sizes={role: values[rows] for role, values in self.sizes.items()},
+            origin=self.origin[rows],
+            noise=None if self.noise is None else self.noise[rows],
+            filled=None if self.filled is None else self.filled[rows],
+        )
+
+    def noise_at(self, precision: float) -> Floats:
+        return noise_of(self.scores, precision) if self.noise is None else self.noise
+
+    def codes(self, *roles: str) -> list[tuple[Ints, int]]:
+        """The parts' columns, then those of these roles that there are, ready to ``combine``."""
+        keys = [self.keys[role] for role in roles if role in self.keys.keys() - self.splitting]
+        return [(labels.codes, labels.size) for labels in [*self.parts.values(), *keys]]
+
+    def numbered(self, *roles: str) -> tuple[Ints, int]:
+        """A number for each row's part and labels in these roles, in order; and their count."""
+        return combine(self.codes(*roles), len(self.scores))
+
+    def order(self) -> Ints:
+        """The positions that sort the rows by key, so that no sum depends on the frame's order."""
+        return examples_of(*self.numbered("algorithm", *KEY_ORDER))
+
+    def in_order(self) -> "Rows":
+        return self.take(self.order())
+
+    def with_keys(self, **keys: Labels | None) -> "Rows":
+        """With other labels in some roles. None takes a role away."""
+        merged = {**self.keys, **keys}
+        return replace(self, keys={role: at for role, at in merged.items() if at is not None})
+
+    def part_labels(self, rows: Ints) -> "dict[Hashable, pd.Index[Any]]":
+        return {name: labels.of(labels.codes[rows]) for name, labels in self.parts.items()}
+
+    def label(self, role: str, row: int) -> str:
+        """As a message quotes it."""
+        labels = self.keys[role]
+        return shown(labels.of(labels.codes[[row]])[0])

@@ -1,0 +1,138 @@
+"""The pandera schema of a results frame, and its failures put into words."""
+
+import warnings
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pandera.pandas as pa
+from pandera.config import ValidationDepth, config_context
+from pandera.errors import SchemaErrors
+
+from sigtest.columns.collisions import mistyped, straddling
+from sigtest.columns.labels import Labels, as_counter, complete, count_repeats, encode
+from sigtest.columns.long import Long
+from sigtest.columns.names import KEYS, LABELS, SIZES
+from sigtest.errors import ResultsError
+from sigtest.phrases import counted, listing, shown
+from sigtest.stats.arrays import Bools
+
+# A check answers with one truth value where all is well, as pandera is slow to digest a column.
+
+
+def _finite(scores: "pd.Series[float]") -> Any:
+    infinite = np.isinf(scores.to_numpy())
+    return not infinite.any() or pd.Series(~infinite, index=scores.index)
+
+
+def _positive(sizes: "pd.Series[float]") -> Any:
+    wrong = (sizes.to_numpy() <= 0) | np.isinf(sizes.to_numpy())
+    return not wrong.any() or pd.Series(~wrong, index=sizes.index)
+
+
+def _keyed(frame: pd.DataFrame) -> bool:
+    """One check for all that needs the labels as codes, so that they are coded once."""
+    names = set(frame.columns.tolist())
+    if not len(frame) or not names >= {"algorithm", "score"} or names.isdisjoint(KEYS):
+        return False
+    roles = [role for role in LABELS if role in names and (role != "cluster" or "item" in names)]
+    labels = {role: _coded(frame[role]) for role in roles}
+    keys = {role: column for role, column in labels.items() if role != "cluster"}
+    scored = pd.notna(frame["score"].to_numpy())
+    return not (
+        (scored & ~complete(labels.values(), len(frame))).any()
+        or count_repeats(keys.values(), len(frame))
+        or mistyped(labels, scored)
+        or ("cluster" in labels and len(straddling(labels, [])))
+    )
+
+
+def _coded(column: "pd.Series[Any]") -> Labels:
+    return as_counter(column) or encode(column)
+
+
+def _numbers(check: Any, name: str, *, required: bool) -> pa.Column:
+    checks = pa.Check(check, name=name, ignore_na=False)
+    return pa.Column(np.float64, checks, nullable=True, coerce=True, required=required)
+
+
+_KEYED = (
+    "there must be rows, and a dataset, repeat, fold, run or item column; every score needs its "
+    "labels, no two rows may share them all, no name may be typed in two ways, and no item may be "
+    "in two clusters. frame.sigtest.validate() names the rows at fault"
+)
+
+RESULTS_SCHEMA = pa.DataFrameSchema(
+    {role: pa.Column(nullable=True, required=role == "algorithm") for role in LABELS}
+    | {"score": _numbers(_finite, "finite", required=True)}
+    | {role: _numbers(_positive, "positive", required=False) for role in SIZES},
+    checks=pa.Check(_keyed, name="keyed", error=_KEYED, ignore_na=False),
+    name="results",
+    description="One row a run. An empty score is a failed run.",
+)
+
+
+def validate(long: Long) -> tuple[Long, bool]:
+    """The rows with their numbers as doubles, and whether their keys are sound as they stand.
+
+    Keys that are not may yet be so within each part of a ``by``.
+    """
+    # The schema is given the labels' codes, as coding text is the slowest step of a call.
+    codes = {role: _nullable(labels) for role, labels in long.labels.items()}
+    frame = pd.DataFrame(codes | long.numbers, copy=False)
+    # Otherwise an environment variable could switch off both checks and coercion in silence.
+    with config_context(validation_enabled=True, validation_depth=ValidationDepth.SCHEMA_AND_DATA):
+        try:
+            # Older pandera trips a pandas deprecation while it collects the failures.
+            with warnings.catch_warnings(action="ignore", category=FutureWarning):
+                frame, sound = RESULTS_SCHEMA.validate(frame, lazy=True, inplace=True), True
+        except SchemaErrors as errors:
+            _refuse_numbers(long, errors.failure_cases)
+            sound = False
+    long = long._replace(numbers={r: frame[r].to_numpy(np.float64) for r in long.numbers})
+    if not sound:
+        for role, labels in long.labels.items():
+            refuse_empty_labels(long, long.name_of(role), labels.codes < 0)
+    return long, sound
+
+
+def _nullable(labels: Labels) -> Any:
+    codes = labels.codes
+    return codes if codes.min() >= 0 else np.where(codes < 0, np.nan, codes)
+
+
+def refuse_empty_labels(long: Long, name: Hashable, empty: Bools) -> None:
+    if len(rows := np.unique(long.origin[empty & ~np.isnan(long.numbers["score"])])):
+        raise ResultsError(
+            f"The column {shown(name)} is empty on {counted(len(rows), 'row')} with a score "
+            f"({long.table.where(rows)}). Fill in the label, or drop the row."
+        )
+
+
+def _refuse_numbers(long: Long, failures: pd.DataFrame) -> None:
+    failures = failures[failures["column"].isin(list(long.numbers))]
+    placed = failures.dropna(subset="index")
+    problems = {
+        "coerce_dtype": "not a number",
+        "finite": "infinite",
+        "positive": "not a positive size",
+    }
+    for check, problem in problems.items():
+        if len(failed := placed[placed["check"].astype(str).str.startswith(check)]):
+            role = failed["column"].iloc[0]
+            failed = failed[failed["column"] == role].astype({"index": int}).sort_values("index")
+            # Where several columns hold scores, the first at fault.
+            rows = failed["index"].to_numpy()
+            failed = failed[rows // len(long.table) == rows[0] // len(long.table)]
+            purpose = " for a failed run" if role == "score" else ""
+            raise ResultsError(
+                f"The column {shown(long.name_of(role, rows[0]))} is {problem} on "
+                f"{counted(len(failed), 'row')}: "
+                f"{listing(dict.fromkeys(map(str, failed['failure_case'])))} "
+                f"({long.table.where(long.origin[failed['index']])}). "
+                f"Correct it, or leave it empty{purpose}."
+            )
+    if len(failures):
+        name = long.name_of(failures["column"].iloc[0])
+        raise ResultsError(f"The column {shown(name)} must hold plain numbers.")

@@ -1,0 +1,191 @@
+"""The name that says what the scores measure, and what the rest of the frame says of it."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from string import digits
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sigtest.columns.long import Long
+from sigtest.columns.measures import Doubted, direction_of, is_neutral, measure_of
+from sigtest.columns.names import find_column, plain, role_of, words_of
+from sigtest.columns.rows import Rows
+from sigtest.errors import Keyword, ResultsError
+from sigtest.phrases import shown
+from sigtest.stats.arrays import Bools, Floats
+
+_PRINTED = 1e-4  # a copy may have been rounded
+
+# Columns whose labels, such as "hinge", say how a model was trained; and those that often do.
+_SETTINGS = {"param", "params", "config", "penalty", "regularizer", "regularization", "norm"}
+_OBJECTIVES = {"loss", "criterion", "objective"}
+_ORDINARY = {"l1", "l2", "huber", "hinge", "sql", "memory", "ce", "nd"}  # name other things too
+
+
+def deciding_names(
+    long: Long, parts: "Mapping[Hashable, pd.Index[Any]]", count: int
+) -> list[Hashable]:
+    """Each part's first name that is not neutral: the score's, the metric's, or a ``by``'s."""
+    names = [long.score_name] * count
+    if not is_neutral(long.score_name):
+        return names
+    if "metric" in parts:
+        names = parts["metric"].tolist()
+    for column, labels in parts.items():
+        if (
+            column != "metric"
+            and any(map(is_neutral, set(names)))
+            and _names_the_score(long, column, labels)
+        ):
+            doubt = _doubt_of_labels(column, labels)
+            names = [
+                (Doubted(name, doubt) if doubt else label) if is_neutral(name) else name
+                for name, label in zip(names, labels.tolist(), strict=True)
+            ]
+    if any(map(is_neutral, set(names))) and (doubt := _sign_of_a_loss(long)):
+        return [Doubted(name, doubt) if is_neutral(name) else name for name in names]
+    return names
+
+
+def _doubt_of_labels(column: Hashable, labels: "pd.Index[Any]") -> str:
+    """In words, where a column's losses may as well be settings or topics."""
+    distinct = labels.unique().tolist()
+    losses = [label for label in distinct if direction_of(label) is False]
+    objectives = not _OBJECTIVES.isdisjoint(words_of(column))
+    ordinary = all(plain(label) in _ORDINARY for label in distinct)
+    if not losses or role_of(column) == "metric" or not (objectives or ordinary):
+        return ""
+    return f"{shown(losses[0])} in the column {shown(column)} may or may not name what was measured"
+
+
+def _sign_of_a_loss(long: Long) -> str:
+    """In words, what in the unused columns says that the scores are losses."""
+    table, scores = long.table, long.numbers["score"]
+    for at in unused_metrics(long):
+        if losses := [label for label, higher in _directions(long, at).items() if higher is False]:
+            return f"The unused column {shown(table.names[at])} says {shown(losses[0])}"
+    for at in long.unused:
+        loss = direction_of(table.names[at]) is False and table.holds_numbers(at)
+        if loss and (scores > 0).any() and _copies(long, at)[~np.isnan(scores)].all():
+            return f"The scores copy the column {shown(table.names[at])}"
+    return ""
+
+
+def _names_the_score(long: Long, column: Hashable, labels: "pd.Index[Any]") -> bool:
+    if role_of(column) == "metric":
+        return True
+    if _SETTINGS.intersection(words_of(column)):
+        return False
+    distinct = labels.unique().tolist()
+    known = [label for label in distinct if direction_of(label) is not None]
+    # One dataset may well be called MAP, one topic SQL, and the second of a series R2.
+    series = len({plain(label).rstrip(digits) for label in distinct}) == 1
+    by_chance = series or role_of(column) == "dataset" or _ORDINARY.issuperset(map(plain, known))
+    if not known or (by_chance and len(known) < len(distinct)):
+        return False
+    # A measure that has a column of its own, with other values, is not the score. The labels then
+    # mean something else, such as what each run was tuned for.
+    scored = ~np.isnan(long.numbers["score"])
+    own = [at for label in known if (at := find_column(long.table.names, label)) is not None]
+    shares = [_copies(long, at)[scored].mean() for at in own if long.table.holds_numbers(at)]
+    return all(share > 0.5 / len(distinct) for share in shares)
+
+
+def unused_metrics(long: Long) -> Iterator[int]:
+    """Columns of metrics that were ignored, or never needed, where no other name decides."""
+    metrics = long.labels.get("metric")
+    if metrics is None or all(map(is_neutral, metrics.of(slice(None)))):
+        for at in long.unused:
+            name = plain(long.table.names[at]).removesuffix("_unused")
+            if role_of(name) == "metric" and long.table.holds_labels(at):
+                yield at
+
+
+def _directions(long: Long, at: int) -> dict[Hashable, bool | None]:
+    """Which way the scores under each label of a column point. A negated loss is a gain."""
+    labels = long.table.labels(at)
+    highest = pd.Series(long.numbers["score"]).groupby(labels.codes[long.origin]).max()
+    directions: dict[Hashable, bool | None] = {}
+    for code, label in enumerate(labels.of(slice(None))):
+        measure = measure_of(str(label))
+        directions[label] = measure and measure.points_up(bool(highest.get(code, 0) < 0))
+    return directions
+
+
+def _copies(long: Long, at: int) -> Bools:
+    scores: Floats = long.numbers["score"]
+    return np.isclose(scores, long.table.numbers(at)[long.origin], rtol=_PRINTED, atol=0)
+
+
+def refuse_pooled_directions(long: Long, rows: Rows) -> None:
+    """Refuse a part whose scores are gains on some rows and losses on others."""
+    if len(long.roles["score"]) > 1 or direction_of(long.score_name) is not None:
+        return
+    for at in unused_metrics(long) if is_neutral(long.score_name) else ():
+        labels, directions = long.table.labels(at), _directions(long, at)
+        gains, losses = (
+            {
+                label: labels.codes == code
+                for code, (label, higher) in enumerate(directions.items())
+                if higher is side
+            }
+            for side in (True, False)
+        )
+        if pooled := _pooled(rows, gains, losses):
+            name = long.table.names[at]
+            raise ResultsError(
+                f"The column {shown(name)} says that the scores mix {pooled}. To analyse the "
+                "metrics apart, use ",
+                Keyword("metric", name),
+                "; to analyse them together, each turned by its own direction, use ",
+                *(Keyword("across_metrics", True), "."),
+                remedies=[{"across_metrics": True}, {"metric": name}],
+            )
+    _refuse_mixed_copies(long, rows)
+
+
+def _refuse_mixed_copies(long: Long, rows: Rows) -> None:
+    table = long.table
+    sides = {at: direction_of(table.names[at]) for at in long.unused}
+    if not {True, False} <= set(sides.values()):
+        return
+    gains, losses = (
+        {
+            table.names[at]: _copies(long, at)
+            for at, higher in sides.items()
+            if higher is side and table.holds_numbers(at)
+        }
+        for side in (True, False)
+    )
+    copied = np.any([np.zeros(len(table), dtype=bool), *gains.values(), *losses.values()], axis=0)
+    # A few equal values, such as zeros, are chance.
+    mostly = copied.sum() > np.count_nonzero(~np.isnan(long.numbers["score"])) / 2
+    if mostly and (pooled := _pooled(rows, gains, losses)):
+        names = [name for name, copy in (gains | losses).items() if copy.any()]
+        raise ResultsError(
+            f"The column {shown(long.score_name)} copies other columns, and so mixes {pooled}. "
+            "To analyse the measures apart, use ",
+            Keyword("score", names),
+            ". To analyse them together, add a 'metric' column that names each row's, and use ",
+            *(Keyword("across_metrics", True), "."),
+            remedies=[{"score": names}],
+        )
+
+
+def _pooled(rows: Rows, gains: Mapping[Hashable, Bools], losses: Mapping[Hashable, Bools]) -> str:
+    """A gain and a loss that share a part, in words. Each comes with its rows of the frame."""
+    if not gains or not losses:
+        return ""
+    gain, loss = (
+        np.any(list(side.values()), axis=0)[rows.origin] & ~np.isnan(rows.scores)
+        for side in (gains, losses)
+    )
+    part, _ = rows.numbered()
+    sides = gain & ~loss, loss & ~gain
+    if not len(mixed := np.intersect1d(*(part[side] for side in sides))):
+        return ""
+    first, second = (rows.origin[(side & (part == mixed[0])).argmax()] for side in sides)
+    higher = next(name for name, marks in gains.items() if marks[first])
+    lower = next(name for name, marks in losses.items() if marks[second])
+    return f"{shown(higher)}, where higher is better, with {shown(lower)}, where lower is"

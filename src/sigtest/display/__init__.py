@@ -1,0 +1,1 @@
+"""What reports and plots share: numbers and phrases as a reader sees them, colours, and saving."""

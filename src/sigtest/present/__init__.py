@@ -1,1 +1,0 @@
-"""Tidy results in; styles, plots and reports out. Nothing here computes a statistic."""

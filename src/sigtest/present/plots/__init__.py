@@ -1,1 +1,0 @@
-"""The plots. Importing any of these modules loads matplotlib."""

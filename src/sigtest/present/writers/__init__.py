@@ -1,1 +1,0 @@
-"""One thin writer for each format of a report."""

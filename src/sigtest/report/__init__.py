@@ -1,0 +1,1 @@
+"""Findings in; sentences, tables and documents out. Nothing here computes a statistic."""

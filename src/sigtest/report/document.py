@@ -1,0 +1,140 @@
+"""A report's content, which each format writes in its own way. All of it is built on demand."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+
+from sigtest.analysis.records import Findings
+from sigtest.report import dataset_table, pair_tables, prose, rank_tables
+from sigtest.report.content import Sentence, Table
+from sigtest.report.contest import Contest, contest
+from sigtest.report.methods import methods
+from sigtest.report.overview import Overview, overview
+from sigtest.report.sections import Contents
+from sigtest.report.standing import Standing, standings
+from sigtest.report.summary import summary
+
+TITLE = "Comparison of algorithms"
+_TABLES = ("leaderboard", "ranking", "pairs", "matrix", "datasets", "scores")
+_MOST_DRAWN = 120  # algorithms
+# Drawing is slow, so beyond so many parts only the first few get a diagram.
+_MOST_DIAGRAMS, _FIRST_FEW = 24, 3
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One part of the results. A section that was not chosen is empty."""
+
+    standing: Standing
+    contents: Contents
+
+    @property
+    def title(self) -> str:
+        return prose.title(self.standing.part)
+
+    @cached_property
+    def contest(self) -> Contest:
+        return contest(self.standing)
+
+    @cached_property
+    def summary(self) -> list[str]:
+        return summary(self.standing, self.contest) if "summary" in self.contents.sections else []
+
+    @cached_property
+    def method(self) -> list[Sentence]:
+        return methods(self.standing) if "method" in self.contents.sections else []
+
+    def table(self, section: str) -> Table | None:
+        standing, sections = self.standing, self.contents.sections
+        if section not in sections:
+            return None
+        if section == "datasets" and standing.part.datasets == 1 and not self.contents.chosen:
+            return None  # its one row would repeat the ranking
+        if section == "pairs":
+            return pair_tables.pairs(standing, with_notes="summary" not in sections)
+        return {
+            "leaderboard": rank_tables.leaderboard,
+            "ranking": rank_tables.ranking,
+            "matrix": pair_tables.matrix,
+            "datasets": dataset_table.per_dataset,
+            "scores": dataset_table.scores,
+        }[section](standing)
+
+    @property
+    def table_sections(self) -> list[str]:
+        """Those of a page, where the per-dataset table already holds the datasets' scores."""
+        repeated = not self.contents.chosen and self.standing.part.datasets > 1
+        sections = self.contents.sections - ({"scores"} if repeated else set())
+        return [section for section in _TABLES if section in sections]
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return [table for section in self.table_sections if (table := self.table(section))]
+
+    @property
+    def has_diagram(self) -> bool:
+        return "diagram" in self.contents.sections and not self._why_no_diagram()
+
+    @property
+    def diagram_caption(self) -> list[str]:
+        """What the picture does not say itself, or why there is none."""
+        if "diagram" not in self.contents.sections:
+            return []
+        if reason := self._why_no_diagram():
+            return [f"There is no diagram, as {reason}."]
+        return pair_tables.of_all_pairs(self.standing)
+
+    def _why_no_diagram(self) -> str:
+        standing = self.standing
+        if len(standing.findings.parts) > _MOST_DIAGRAMS and standing.number >= _FIRST_FEW:
+            return f"only the first {_FIRST_FEW} of so many parts have one"
+        if len(standing.names) > _MOST_DRAWN:
+            return f"over {_MOST_DRAWN} algorithms would not be legible"
+        return "" if standing.pairs.methods else "no pair was tested"
+
+    @property
+    def has_fonts(self) -> bool:
+        """Whether this machine can draw every character of the names."""
+        from sigtest.plots.lettering import Lettering
+
+        return Lettering(fixed=True).covers(self.standing.names)
+
+    def picture(self, kind: str, dpi: int = 72) -> bytes:
+        from matplotlib.figure import Figure
+
+        from sigtest.plots.critical_difference import draw
+        from sigtest.plots.saving import render
+
+        figure = Figure()
+        draw(self.standing.findings, self.standing.number, figure, width=None, caption=True)
+        if self.has_fonts:  # so the warning filters, which all threads share, stay untouched
+            return render(figure, kind, dpi)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+            return render(figure, kind, dpi)
+
+
+@dataclass(frozen=True)
+class Document:
+    findings: Findings
+    contents: Contents
+
+    def shows(self, section: str) -> bool:
+        return section in self.contents.sections
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        parts = standings(self.findings, self.contents.digits)
+        return [Chapter(standing, self.contents) for standing in parts]
+
+    @cached_property
+    def overview(self) -> Overview | None:
+        if not self.shows("summary"):
+            return None
+        return overview([(chapter.standing, chapter.contest) for chapter in self.chapters])
+
+    @property
+    def sources(self) -> list[str]:
+        """Those of the method, whether or not it is shown."""
+        sentences = (sentence for c in self.chapters for sentence in methods(c.standing))
+        return sorted({source for sentence in sentences for source in sentence.sources})

@@ -1,0 +1,168 @@
+"""The opening of a workbook or a page, for a reader who has to choose and is no statistician."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+from sigtest.display.values import EMPTY, number
+from sigtest.phrases import counted
+from sigtest.report import prose
+from sigtest.report.content import Cell, Table, cell, text_cell
+from sigtest.report.contest import Contest, rivals_of
+from sigtest.report.rank_tables import estimate, is_share, leaderboard
+from sigtest.report.standing import Standing
+from sigtest.report.summary import listed
+from sigtest.report.wording import direction_phrase
+
+MOST_PARTS = 8  # that stand side by side
+_LEGEND = "★ marks the recommended one, and ☆ others that could be the best."
+_THIN = "A ? marks one that there was too little to compare with the leader."
+
+
+class Overview(NamedTuple):
+    recommendations: list[str]
+    tables: list[Table]
+
+
+class Choice(NamedTuple):
+    standing: Standing
+    contest: Contest
+    others: list[int]  # the places of those that could be the best as well
+    thin: list[int]  # and of those that were hardly tested against the leader
+
+    @property
+    def has_leader(self) -> bool:
+        return bool(self.standing.family.methods)
+
+
+def overview(parts: list[tuple[Standing, Contest]]) -> Overview:
+    choices = [_choice(standing, contest) for standing, contest in parts]
+    first = choices[:MOST_PARTS]
+    advice = [_recommendation(choice) for choice in first]
+    tables = [table for choice in first if (table := _leaderboard(choice))]
+    if len(choices) > 1:
+        titles = [prose.title(choice.standing.part) for choice in first]
+        advice = [f"{title}. {text}" for title, text in zip(titles, advice, strict=True)]
+        advice.insert(0, _overall(choices))
+        tables.insert(0, _grid(first, titles))
+    if len(choices) > MOST_PARTS:
+        advice.append(f"These are the first {MOST_PARTS} of {len(choices):,} parts.")
+    return Overview(advice, tables)
+
+
+def _choice(standing: Standing, contest: Contest) -> Choice:
+    scored = [place for place, row in enumerate(standing.ranking) if row["n"]]
+    others = [at for at in scored if at != contest.leader and at not in contest.ruled_out]
+    unsettled = rivals_of(standing, standing.pairs, contest.leader).unsettled.values()
+    thin = sorted(set(scored).intersection(chain(*unsettled)))
+    return Choice(standing, contest, others, thin)
+
+
+def _recommendation(choice: Choice) -> str:
+    standing, leader = choice.standing, choice.contest.leader
+    if not choice.has_leader:
+        return "There is too little here to recommend any algorithm."
+    name, thin = standing.names[leader], choice.thin
+    sentences = [f"Choose {name}."]
+    if leader in choice.contest.ruled_out:
+        sentences = [f"{name} ranks first, but each algorithm has a rival that beats it."]
+    elif not choice.others and not thin:
+        sentences.append("It comes first, and no other is likely to be the best.")
+    if close := [place for place in choice.others if place not in thin]:
+        sentences.append(
+            f"It comes first, but its lead over {_few(standing, close)} could be chance, so "
+            "cost or simplicity may decide between them."
+        )
+    if thin:
+        sentences.append(f"There was too little to compare it with {listed(standing, thin)}.")
+    return " ".join(sentences)
+
+
+def _overall(choices: list[Choice]) -> str:
+    noun = "metric" if list(choices[0].standing.part.labels) == ["metric"] else "part"
+    decided = [choice for choice in choices if choice.has_leader]
+    if not decided:
+        return f"No {noun} has enough to recommend any algorithm."
+    every = f"all {counted(len(decided), noun)}" if len(decided) > 1 else f"one {noun}"
+    if len(decided) == 2:
+        every = f"both {noun}s"
+    if len(decided) < len(choices):
+        every += " that could be tested"
+    leaders = {choice.standing.names[choice.contest.leader] for choice in decided}
+    if len(leaders) == 1:
+        return f"{leaders.pop()} comes first on {every}."
+    safe = set.intersection(
+        *({c.standing.names[at] for at in (c.contest.leader, *c.others)} for c in decided)
+    )
+    if not safe:
+        return f"No algorithm could be the best on {every}: decide which matters most."
+    ranks = Counter[str]()
+    for choice in decided:
+        for name, row in zip(choice.standing.names, choice.standing.ranking, strict=True):
+            ranks[name] += row["mean_rank"]
+    chosen = min(sorted(safe), key=ranks.__getitem__)
+    best_of = f", and ranks highest of the {len(safe):,} that could" if len(safe) > 1 else ""
+    reason = f"it could be the best on each{best_of}"
+    return f"None comes first on {every}. For one choice, take {chosen}: {reason}."
+
+
+def _few(standing: Standing, places: list[int]) -> str:
+    """The names, unless a list of them would bury the advice."""
+    names = listed(standing, places)
+    return names if len(names) <= 80 or len(places) == 1 else f"{len(places):,} others (☆ below)"
+
+
+def _marked(choice: Choice, place: int, own: Cell) -> Cell:
+    if not choice.has_leader or place not in (choice.contest.leader, *choice.others):
+        return own
+    if place == choice.contest.leader:
+        return own._replace(bold=True, badge="★")
+    return own._replace(badge="?" if place in choice.thin else "☆")
+
+
+def _legend(choices: list[Choice]) -> list[str]:
+    doubtful = any(
+        choice.has_leader and set(choice.others) & set(choice.thin) for choice in choices
+    )
+    return [_LEGEND, _THIN] if doubtful else [_LEGEND]
+
+
+def _grid(choices: list[Choice], titles: list[str]) -> Table:
+    columns, header = [], ["Algorithm"]
+    for choice, title in zip(choices, titles, strict=True):
+        standing, board = choice.standing, choice.contest.leaderboard
+        if board:
+            values = {row["algorithm"]: estimate(standing, row) for row in board}
+            kind = board[0]["method"].aggregate.title
+            rises = is_share(board[0]) or standing.part.higher_better
+        else:
+            values = {row["algorithm"]: number(row["mean_rank"], 2) for row in standing.ranking}
+            kind, rises = "mean rank", False
+        header.append(f"{title} ({kind}, {direction_phrase(rises)})")
+        columns.append(
+            {
+                algorithm: _marked(choice, place, cell(values.get(algorithm, EMPTY)))
+                for algorithm, place in standing.places.items()
+            }
+        )
+    algorithms = dict.fromkeys(algorithm for column in columns for algorithm in column)
+    rows = [
+        [text_cell(algorithm), *(column.get(algorithm, cell(EMPTY)) for column in columns)]
+        for algorithm in algorithms
+    ]
+    return Table("overview", "Side by side", _legend(choices), header, rows)
+
+
+def _leaderboard(choice: Choice) -> Table | None:
+    standing = choice.standing
+    table = leaderboard(standing)
+    if table is None:
+        return None
+    places = [standing.places[row["algorithm"]] for row in standing.rows("leaderboard")]
+    rows = [
+        [name, _marked(choice, place, score), *rest]
+        for place, (name, score, *rest) in zip(places, table.rows, strict=True)
+    ]
+    title = ", ".join(filter(None, [table.title, prose.title(standing.part)]))
+    return replace(table, title=title, rows=rows, caption=[*_legend([choice]), *table.caption])

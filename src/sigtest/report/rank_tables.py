@@ -1,0 +1,108 @@
+"""The tables with a row for each algorithm."""
+
+from itertools import pairwise
+
+from sigtest.data.design import Design
+from sigtest.display.values import Value, interval, label, number, percentage, record
+from sigtest.report import prose
+from sigtest.report.content import Table, across, cell, text_cell, verdict_cell
+from sigtest.report.leaderboard_wording import interval_phrase
+from sigtest.report.standing import Row, Standing
+
+
+def ranking(standing: Standing, *, spread: bool = True) -> Table:
+    part, rows, focus = standing.part, standing.ranking, standing.focus
+    unit = prose.unit(part)
+    columns = {"Algorithm": list(map(text_cell, standing.names))}
+    caption = ["Best first."]
+    if part.design not in (Design.RUNS, Design.ITEMS):
+        columns["Mean rank"] = [cell(number(row["mean_rank"], 2)) for row in rows]
+        ranks = [round(row["mean_rank"], 9) for row in rows]
+        caption = [f"Best first, by mean rank over the {unit}s."]
+        if any(before > after for before, after in pairwise(ranks)):
+            caption = [f"Best first, by mean difference. Ranks are over the {unit}s."]
+    sds = [number(row["std"], standing.decimals, may_vanish=True) for row in rows]
+    spread = spread and part.shared_scale and any(sd.text for sd in sds)
+    if spread:
+        means = (standing.score(row["mean"]) for row in rows)
+        columns["Mean ± sd"] = list(map(cell, means, sds))
+        caption.append(f"The sd is over the {'run' if unit == 'item' else unit}s.")
+    elif part.shared_scale:
+        columns["Mean"] = [cell(standing.score(row["mean"])) for row in rows]
+    counts = [row["n"] for row in rows]
+    if part.shared_scale and len(set(counts)) > 1 and part.design is not Design.RUNS:
+        caption.append(f"Means over different {unit}s are not comparable.")
+    if part.shared_scale and _leaderboard_differs(standing):
+        caption.append("Unlike the leaderboard's, these means are of all that each completed.")
+    columns[f"{unit.capitalize()}s"] = [cell(number(n, 0)) for n in counts]
+    if focus is None:
+        columns["W/T/L"] = [text_cell(record(r["wins"], r["ties"], r["losses"])) for r in rows]
+        columns["Groups"] = [text_cell(_groups(row["groups"])) for row in rows]
+        caption += [
+            "W/T/L counts the rivals that each significantly beats, ties with and loses to.",
+            "No two that share a letter were found to differ.",
+        ]
+    else:
+        columns[f"Against {standing.names[focus]}"] = [
+            text_cell("") if x == focus else verdict_cell(standing.family.between(x, focus).verdict)
+            for x in range(len(rows))
+        ]
+        caption.append(f"The verdict is for the row against {standing.names[focus]}.")
+    briefer = (lambda: ranking(standing, spread=False)) if spread else None
+    return Table("ranking", "Ranking", caption, *across(columns), briefer=briefer)
+
+
+def _leaderboard_differs(standing: Standing) -> bool:
+    """It fills failed runs, and leaves out the datasets that some lack."""
+    return any(
+        standing.score(standing.ranking[standing.places[row["algorithm"]]]["mean"]).text
+        != standing.score(row["estimate"]).text
+        for row in standing.leaderboard
+        if not is_share(row)
+    )
+
+
+def _groups(letters: str) -> str:
+    each = letters.split(",")
+    return letters if len(each) < 5 else f"{each[0]}–{each[-1]}"
+
+
+def is_share(row: Row) -> bool:
+    """Whether a leaderboard's row is a win rate, and not in the scores' units."""
+    return bool(row["aggregate"] == "win_rate")
+
+
+def estimate(standing: Standing, row: Row, value: float | None = None) -> Value:
+    """The estimate of a leaderboard's row, or another value in its units."""
+    value = row["estimate"] if value is None else value
+    return percentage(value) if is_share(row) else standing.score(value)
+
+
+def leaderboard(standing: Standing) -> Table | None:
+    part, rows = standing.part, standing.rows("leaderboard")
+    if not standing.leaderboard:
+        return None
+    top = standing.leaderboard[0]
+    method = top["method"]
+    columns = {
+        "Algorithm": [text_cell(row["algorithm"]) for row in rows],
+        method.aggregate.title.capitalize(): [cell(estimate(standing, row)) for row in rows],
+    }
+    caption = [f"The {method.aggregate.title} of each algorithm by {prose.measure(part)}."]
+    if is_share(top):
+        caption.append("It is the share of rivals that it beats on a dataset, with ties as halves.")
+    ends = [
+        interval(row["ci_low"], row["ci_high"], lambda end: estimate(standing, top, end))
+        for row in rows
+    ]
+    if any(ends):
+        columns[f"{prose.percent(1 - part.level)} interval"] = list(map(text_cell, ends))
+        caption.append(f"Each has its {interval_phrase(method)}.")
+        caption.append("Two intervals can overlap although their algorithms differ.")
+    if any(row["filled"] for row in rows):
+        columns["Filled"] = [cell(number(row["filled"], 0)) for row in rows]
+        worst = "" if part.preparation.filled else ": a failed one took the worst score on its key"
+        caption.append(f"Filled counts the missing runs that were given a score{worst}.")
+    notes = [row["note"] for row in rows]
+    caption += prose.notes(notes, lambda at: label(rows[at]["algorithm"]), "algorithm")
+    return Table("leaderboard", "Leaderboard", caption, *across(columns))
