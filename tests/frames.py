@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import sigtest  # noqa: F401 (registers df.sigtest)
+from sigtest.analysis.leaderboards.profile import profile
 
 allow_gaps = pytest.mark.filterwarnings("ignore::sigtest.MissingResultsWarning")
 
@@ -85,3 +85,10 @@ def random_items(algorithms, items, *, datasets=1, clusters=None, runs=None, bin
         frame["cluster"] = cluster[frame["item"]]
     frame = frame if runs else frame.drop(columns="run")
     return frame.sample(frac=1, random_state=seed).reset_index(drop=True)
+
+
+def profile_rows(runs, thresholds=None, over="auto", **options):
+    """The numbers behind ``plot.profile``, for every part of an accessor's results."""
+    parts, options = runs._prepare(options)
+    frames = [profile(part, options, thresholds, over).frame() for part in parts]
+    return pd.concat(frames, ignore_index=True)

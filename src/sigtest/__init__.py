@@ -9,7 +9,7 @@
 from importlib.metadata import version
 
 from sigtest.accessor import SigtestAccessor
-from sigtest.analysis.rows import PAIRS_SCHEMA
+from sigtest.analysis.result_rows import PAIRS_SCHEMA
 from sigtest.columns.schema import RESULTS_SCHEMA
 from sigtest.errors import MissingResultsWarning, ResultsError
 from sigtest.io.example import load_example

@@ -6,23 +6,22 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from sigtest.analysis import catalogue, matrix, scores
-from sigtest.analysis.answers import answered, refuse_unknown_ratio, warn_of_gaps
-from sigtest.analysis.bayes import bayes
-from sigtest.analysis.best import best
-from sigtest.analysis.catalogue import Menu
-from sigtest.analysis.comparisons import compare
-from sigtest.analysis.equivalence import equivalence
+from sigtest.analysis import catalogue, tables
 from sigtest.analysis.findings import findings
-from sigtest.analysis.improvement import probability_of_improvement
-from sigtest.analysis.leaderboard import leaderboard
+from sigtest.analysis.leaderboards.improvement import probability_of_improvement
+from sigtest.analysis.leaderboards.leaderboard import leaderboard
+from sigtest.analysis.no_answer import answered
 from sigtest.analysis.omnibus import omnibus
-from sigtest.analysis.pairs import against, every_pair, one_pair, pair_or_all
-from sigtest.analysis.per_dataset import per_dataset, table
-from sigtest.analysis.power import power as find_power
-from sigtest.analysis.ranking import ranking
+from sigtest.analysis.pairs import comparisons
+from sigtest.analysis.pairs.bayes import bayes
+from sigtest.analysis.pairs.best import best
+from sigtest.analysis.pairs.equivalence import equivalence
+from sigtest.analysis.pairs.matrix import matrix
+from sigtest.analysis.pairs.per_dataset import table
+from sigtest.analysis.pairs.power import power as find_power
+from sigtest.analysis.pairs.ranking import ranking
+from sigtest.analysis.pairs.selection import one_pair, one_pair_or_all
 from sigtest.analysis.source import Source, read_source
-from sigtest.analysis.study import Study
 from sigtest.columns.collisions import UnsplitError
 from sigtest.keywords import with_keywords
 from sigtest.options import (
@@ -30,6 +29,7 @@ from sigtest.options import (
     DrawOptions,
     FamilyOptions,
     OmnibusOptions,
+    Options,
     PairOptions,
     ReportOptions,
     SamplingOptions,
@@ -38,10 +38,9 @@ from sigtest.options import (
     SidedOptions,
     TestOptions,
 )
-from sigtest.report import leaderboard_wording  # noqa: F401  # registers its sentences
 from sigtest.report.report import Report
 from sigtest.report.sections import contents
-from sigtest.report.wording import worded
+from sigtest.scores.part import Part
 from sigtest.views import Plots, Styles
 
 
@@ -89,8 +88,11 @@ class SigtestAccessor:
             new._source.results.rows(new._source.defaults.get("by"))
         return new
 
-    def _study(self, given: Mapping[str, Any], menu: Menu = catalogue.PAIRS) -> Study:
-        return (self._source or read_source(self._frame, {})).study(given, menu)
+    def _prepare(
+        self, given: Mapping[str, Any], tests: catalogue.Tests = catalogue.PAIR_TESTS
+    ) -> tuple[list[Part], Options]:
+        """Validate the frame if that is still to do, and give its parts and all the options."""
+        return (self._source or read_source(self._frame, {})).parts(given, tests)
 
     @with_keywords
     def paired(self, x: Hashable, y: Hashable, **options: Unpack[SidedOptions]) -> pd.DataFrame:
@@ -109,10 +111,8 @@ class SigtestAccessor:
         >>> rows["test"].unique().tolist()
         ['corrected_t']
         """
-        study = self._study(options)
-        pairs = one_pair(study, x, y)
-        rows = compare(study, pairs, study.options["alternative"])
-        return worded(answered(study, rows, pairs.named))
+        parts, settings = self._prepare(options)
+        return comparisons.paired(parts, x, y, settings).frame()
 
     @with_keywords
     def all_pairs(self, **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -128,8 +128,7 @@ class SigtestAccessor:
         >>> len(sigtest.load_example().sigtest.all_pairs())
         21
         """
-        study = self._study(options)
-        return worded(_all_pairs(study))
+        return comparisons.all_pairs(*self._prepare(options)).frame()
 
     @with_keywords
     def versus(self, baseline: Hashable, **options: Unpack[SidedOptions]) -> pd.DataFrame:
@@ -147,9 +146,8 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.versus("rf")["y"].unique().tolist()
         ['rf']
         """
-        study = self._study(options)
-        pairs = against(study, study.code_of(baseline))
-        return worded(answered(study, compare(study, pairs, study.options["alternative"])))
+        parts, settings = self._prepare(options)
+        return comparisons.versus(parts, baseline, settings).frame()
 
     @with_keywords
     def matrix(self, value: str = "p_adjusted", **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -167,10 +165,8 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.matrix("significance").loc["tree", "rf"]
         'LOSS'
         """
-        study = self._study(options)
-        matrix.check_value(study, value)
-        rows = _all_pairs(study.asking(interval="median") if value == "diff_median" else study)
-        return matrix.matrix(study, worded(rows) if value in ("method", "note") else rows, value)
+        parts, settings = self._prepare(options)
+        return matrix(parts, value, settings)
 
     @with_keywords
     def omnibus(self, **options: Unpack[OmnibusOptions]) -> pd.DataFrame:
@@ -187,8 +183,8 @@ class SigtestAccessor:
                test  k  significant
         0  friedman  7         True
         """
-        study = self._study(options, catalogue.OMNIBUS)
-        return worded(answered(study, omnibus(study)))
+        parts, settings = self._prepare(options, catalogue.OMNIBUS_TESTS)
+        return answered(omnibus(parts, settings), parts, settings).frame()
 
     @with_keywords
     def ranking(self, **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -204,8 +200,8 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.ranking()["mean_rank"].is_monotonic_increasing
         True
         """
-        study = self._study(options)
-        return worded(ranking(study, _all_pairs(study)))
+        parts, settings = self._prepare(options)
+        return ranking(comparisons.all_pairs(parts, settings), settings).frame()
 
     @with_keywords
     def leaderboard(
@@ -236,7 +232,8 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.leaderboard("elo")["estimate"].is_monotonic_decreasing
         True
         """
-        return worded(leaderboard(self._study(options), aggregate, over, baseline))
+        parts, settings = self._prepare(options)
+        return leaderboard(parts, settings, aggregate, over, baseline).frame()
 
     @with_keywords
     def probability_of_improvement(
@@ -263,7 +260,8 @@ class SigtestAccessor:
         >>> bool(row["ci_low"] > 0.5)
         True
         """
-        return worded(probability_of_improvement(self._study(options), x, y, over))
+        parts, settings = self._prepare(options)
+        return probability_of_improvement(parts, x, y, over, settings).frame()
 
     @with_keywords
     def best(
@@ -289,8 +287,8 @@ class SigtestAccessor:
         >>> "tree" in rows.query("could_be_best")["algorithm"].tolist()
         False
         """
-        study = self._study(options)
-        return worded(answered(study, best(study, margin, cost)))
+        parts, settings = self._prepare(options)
+        return answered(best(parts, settings, margin, cost), parts, settings).frame()
 
     @with_keywords
     def table(self, baseline: Hashable, **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -308,11 +306,8 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.table("rf")["svm"].columns.tolist()
         ['mean', 'std', 'significance']
         """
-        study = self._study(options)
-        rows = per_dataset(study, study.code_of(baseline))
-        refuse_unknown_ratio(study, rows)
-        warn_of_gaps(study)
-        return table(study, rows)
+        parts, settings = self._prepare(options)
+        return table(parts, baseline, settings)
 
     @with_keywords
     def bayes(
@@ -342,9 +337,9 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.bayes("rf", "tree", rope=0.01)["decision"].item()
         'x_better'
         """
-        study = self._study(options, catalogue.BAYES)
-        pairs = pair_or_all(study, x, y)
-        return worded(answered(study, bayes(study, pairs, rope), pairs.named))
+        parts, settings = self._prepare(options, catalogue.BAYES_TESTS)
+        pairs = one_pair_or_all(parts, x, y, settings)
+        return answered(bayes(pairs, rope, settings), parts, settings, pairs.named).frame()
 
     @with_keywords
     def equivalence(
@@ -372,9 +367,9 @@ class SigtestAccessor:
         >>> bool(rows["equivalent"].item())
         True
         """
-        study = self._study(options, catalogue.EQUIVALENCE)
-        pairs = pair_or_all(study, x, y)
-        return worded(answered(study, equivalence(study, pairs, margin), pairs.named))
+        parts, settings = self._prepare(options, catalogue.EQUIVALENCE_TESTS)
+        pairs = one_pair_or_all(parts, x, y, settings)
+        return answered(equivalence(pairs, margin, settings), parts, settings, pairs.named).frame()
 
     @with_keywords
     def power(
@@ -403,9 +398,10 @@ class SigtestAccessor:
         >>> bool(row["n_needed"] > row["n"])
         True
         """
-        study = self._study(options, catalogue.POWER)
-        pairs = one_pair(study, x, y)
-        return worded(answered(study, find_power(study, pairs, difference, power), pairs.named))
+        parts, settings = self._prepare(options, catalogue.POWER_TESTS)
+        pairs = one_pair(parts, x, y, settings)
+        rows = find_power(pairs, difference, power, settings)
+        return answered(rows, parts, settings, pairs.named).frame()
 
     @with_keywords
     def validate(self, **options: Unpack[ScoreOptions]) -> pd.DataFrame:
@@ -421,7 +417,7 @@ class SigtestAccessor:
         >>> sigtest.load_example().rename(columns=str.upper).sigtest.validate().columns.tolist()
         ['algorithm', 'dataset', 'fold', 'score']
         """
-        return scores.validated(self._study(options))
+        return tables.validated(*self._prepare(options))
 
     @with_keywords
     def pivot(self, level: str = "dataset", **options: Unpack[ScoreOptions]) -> pd.DataFrame:
@@ -439,7 +435,8 @@ class SigtestAccessor:
         >>> sigtest.load_example().sigtest.pivot("fold").index.names
         FrozenList(['dataset', 'fold'])
         """
-        return scores.pivot(self._study(options), level)
+        parts, _ = self._prepare(options)
+        return tables.pivot(parts, level)
 
     @with_keywords
     def coverage(self, **options: Unpack[ScoreOptions]) -> pd.DataFrame:
@@ -455,7 +452,8 @@ class SigtestAccessor:
         >>> int(sigtest.load_example().iloc[1:].sigtest.coverage()["absent"].sum())
         1
         """
-        return worded(scores.coverage(self._study(options)))
+        parts, _ = self._prepare(options)
+        return tables.coverage(parts).frame()
 
     @with_keywords
     def report(
@@ -488,19 +486,15 @@ class SigtestAccessor:
         True
         """
         chosen = contents(sections, digits, focused=focus is not None)
-        study = self._study(options, catalogue.REPORT)
-        return Report(findings(study, baseline, focus, chosen.frames), chosen)
+        parts, settings = self._prepare(options, catalogue.REPORT_TESTS)
+        return Report(findings(parts, settings, baseline, focus, chosen.frames), chosen)
 
     @property
     def style(self) -> Styles:
         """Tables for notebooks: ``matrix()`` and ``table(baseline)``."""
-        return Styles(self._study)
+        return Styles(self._prepare)
 
     @property
     def plot(self) -> Plots:
         """Plots: ``critical_difference``, ``matrix``, ``forest``, ``scatter`` and ``posterior``."""
-        return Plots(self._study)
-
-
-def _all_pairs(study: Study) -> pd.DataFrame:
-    return answered(study, compare(study, every_pair(study)))
+        return Plots(self._prepare)

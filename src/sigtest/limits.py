@@ -1,10 +1,13 @@
-"""The largest tables that sigtest lays out. All within them runs in 4 GB."""
+"""The largest jobs that sigtest takes on. Anything within these limits runs in 4 GB."""
 
 from sigtest.errors import Keyword, ResultsError
 
 MOST_CELLS = 10_000_000
 MOST_AGGREGATED = 5_000_000  # dataset means in a leaderboard
 MOST_REPORTED = 1_000_000  # dataset means in a report's tables
+MOST_COMPARISONS = 5_000_000
+MOST_RIVALS = 3_200  # about as many algorithms as a table of all pairs may have
+MOST_DRAWS = 10_000_000
 
 
 def check_rows(rows: int) -> None:
@@ -35,4 +38,37 @@ def check_cells(cells: int, table: str) -> None:
             "algorithms with ",
             Keyword("algorithms"),
             ".",
+        )
+
+
+def check_comparisons(comparisons: int) -> None:
+    """Refuse too many comparisons, or none."""
+    if not comparisons:
+        raise ResultsError(
+            "There is nothing to compare: it takes 2 algorithms with the same metric and in the "
+            "same part. Check which column ",
+            Keyword("algorithm"),
+            " names.",
+        )
+    if comparisons > MOST_COMPARISONS:
+        raise ResultsError(
+            f"That would be {comparisons:,} comparisons, over the limit of {MOST_COMPARISONS:,}. "
+            "Keep fewer parts, or fewer algorithms with ",
+            Keyword("algorithms"),
+            "; or in Python compare with one baseline using versus().",
+        )
+
+
+def check_rivals(algorithms: int) -> None:
+    if algorithms > MOST_RIVALS:
+        raise ResultsError(
+            f"This aggregate weighs every pair of {algorithms:,} algorithms, over the "
+            f"limit of {MOST_RIVALS:,}. Keep fewer with ",
+            Keyword("algorithms"),
+            ", or use ",
+            Keyword("aggregate", "win_rate"),
+            " with ",
+            Keyword("over", "datasets"),
+            ".",
+            remedies=[{"aggregate": "win_rate", "over": "datasets"}],
         )

@@ -34,3 +34,7 @@ def counted(n: SupportsInt, noun: str) -> str:
 def capitalised(text: str) -> str:
     """Unlike ``str.capitalize``, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.6g}%"

@@ -5,21 +5,19 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypedDict, Unpack
 
+import numpy as np
 from pandas.api.types import is_list_like
 
-from sigtest.analysis import catalogue
-from sigtest.analysis.answers import answered
-from sigtest.analysis.bayes import posterior_of
-from sigtest.analysis.catalogue import Menu
-from sigtest.analysis.comparisons import compare
-from sigtest.analysis.findings import findings, table_findings
-from sigtest.analysis.leaderboard import leaderboard
-from sigtest.analysis.pairs import against, one_pair
-from sigtest.analysis.parts import describe_parts, require_one_part
-from sigtest.analysis.profile import profile
-from sigtest.analysis.records import Findings
-from sigtest.analysis.scores import matched_scores
-from sigtest.analysis.study import Study
+from sigtest.analysis.catalogue import BAYES_TESTS, PAIR_TESTS, Tests
+from sigtest.analysis.findings import Findings, describe, findings, table_findings
+from sigtest.analysis.leaderboards.leaderboard import leaderboard
+from sigtest.analysis.leaderboards.profile import profile
+from sigtest.analysis.no_answer import answered
+from sigtest.analysis.pairs.bayes import posterior
+from sigtest.analysis.pairs.comparisons import paired, versus
+from sigtest.analysis.pairs.selection import one_pair
+from sigtest.analysis.result_rows import part_labels
+from sigtest.analysis.tables import scores_of_pair
 from sigtest.errors import Keyword, ResultsError
 from sigtest.keywords import with_keywords
 from sigtest.options import (
@@ -27,11 +25,13 @@ from sigtest.options import (
     DrawOptions,
     Names,
     Option,
+    Options,
     PairOptions,
     SamplingOptions,
     declared,
 )
 from sigtest.phrases import listing
+from sigtest.scores.part import Part
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,15 +40,19 @@ if TYPE_CHECKING:
     from sigtest.plots.canvas import Canvas
 
 
-class Studies(Protocol):
-    def __call__(self, given: Mapping[str, Any], menu: Menu = ...) -> Study: ...
+class Prepare(Protocol):
+    """The accessor's way from the options of a call to the parts and every option's value."""
+
+    def __call__(
+        self, given: Mapping[str, Any], tests: Tests = ...
+    ) -> tuple[list[Part], Options]: ...
 
 
 class Styles:
     """Tables for notebooks, as pandas Stylers."""
 
-    def __init__(self, study: Studies) -> None:
-        self._study = study
+    def __init__(self, prepare: Prepare) -> None:
+        self._prepare = prepare
 
     @with_keywords
     def matrix(self, **options: Unpack[PairOptions]) -> "Styler":
@@ -66,7 +70,7 @@ class Styles:
         """
         from sigtest.report import styles
 
-        return styles.matrix(findings(self._study(options), wanted=()))
+        return styles.matrix(findings(*self._prepare(options), wanted=()))
 
     @with_keywords
     def table(self, baseline: Hashable, **options: Unpack[PairOptions]) -> "Styler":
@@ -85,7 +89,8 @@ class Styles:
         """
         from sigtest.report import styles
 
-        return styles.table(table_findings(self._study(options), baseline))
+        parts, settings = self._prepare(options)
+        return styles.table(table_findings(parts, baseline, settings))
 
 
 class FigureOptions(TypedDict, total=False):
@@ -117,21 +122,20 @@ class BoardPlotOptions(FigureOptions, DrawOptions, total=False):
 class Plots:
     """Plots of one part. Each returns its matplotlib Axes, and draws on ``ax`` if given one."""
 
-    def __init__(self, study: Studies) -> None:
-        self._study = study
+    def __init__(self, prepare: Prepare) -> None:
+        self._prepare = prepare
 
     @contextmanager
     def _drawing(
-        self, ax: "Axes | None", options: Mapping[str, Any], menu: Menu = catalogue.PAIRS
-    ) -> Iterator[tuple["Canvas", Study]]:
+        self, ax: "Axes | None", options: Mapping[str, Any], tests: Tests = PAIR_TESTS
+    ) -> Iterator[tuple["Canvas", Part, Options]]:
         from sigtest.plots.canvas import drawing
 
         rest = dict(options)
         figure = {name: rest.pop(name) for name in declared(FigureOptions) if name in rest}
         with drawing(ax, **figure) as canvas:
-            study = self._study(rest, menu)
-            require_one_part(study)
-            yield canvas, study
+            parts, settings = self._prepare(rest, tests)
+            yield canvas, _only_part(parts), settings
 
     @with_keywords
     def critical_difference(
@@ -151,8 +155,8 @@ class Plots:
         """
         from sigtest.plots.critical_difference import draw_on
 
-        with self._drawing(ax, options) as (canvas, study):
-            return draw_on(canvas, _verdicts(study), 0)
+        with self._drawing(ax, options) as (canvas, part, settings):
+            return draw_on(canvas, _verdicts(part, settings))
 
     @with_keywords
     def matrix(
@@ -179,9 +183,9 @@ class Plots:
         """
         from sigtest.plots.matrix import draw
 
-        with self._drawing(ax, options) as (canvas, study):
-            chosen = _algorithms(study, "rows", rows), _algorithms(study, "columns", columns)
-            return draw(canvas, _verdicts(study), *chosen)
+        with self._drawing(ax, options) as (canvas, part, settings):
+            chosen = _algorithms(part, "rows", rows), _algorithms(part, "columns", columns)
+            return draw(canvas, _verdicts(part, settings), *chosen)
 
     @with_keywords
     def forest(
@@ -202,10 +206,13 @@ class Plots:
         """
         from sigtest.plots.forest import draw
 
-        with self._drawing(ax, options) as (canvas, study):
-            study = study.asking(interval=study.options["interval"] or "auto")
-            rows = answered(study, compare(study, against(study, study.code_of(baseline))))
-            return draw(canvas, rows, describe_parts(study)[0])
+        with self._drawing(ax, options) as (canvas, part, settings):
+            settings = settings | {
+                "interval": settings["interval"] or "auto",
+                "alternative": "two-sided",
+            }
+            [rows] = versus([part], baseline, settings).by_part()
+            return draw(canvas, rows, describe(part, settings))
 
     @with_keywords
     def scatter(
@@ -231,10 +238,9 @@ class Plots:
         """
         from sigtest.plots.scatter import draw
 
-        with self._drawing(ax, options) as (canvas, study):
-            pairs = one_pair(study, x, y)
-            row = answered(study, compare(study, pairs), pairs.named)
-            return draw(canvas, matched_scores(study, pairs), row, describe_parts(study)[0])
+        with self._drawing(ax, options) as (canvas, part, settings):
+            [row] = paired([part], x, y, settings | {"alternative": "two-sided"}).by_part()
+            return draw(canvas, scores_of_pair(part, x, y), row, describe(part, settings))
 
     @with_keywords
     def posterior(
@@ -263,11 +269,11 @@ class Plots:
         """
         from sigtest.plots.posterior import draw
 
-        with self._drawing(ax, options, catalogue.BAYES) as (canvas, study):
-            pairs = one_pair(study, x, y)
-            posterior = posterior_of(study, pairs, rope)
-            answered(study, posterior.row, pairs.named)
-            return draw(canvas, posterior, describe_parts(study)[0])
+        with self._drawing(ax, options, BAYES_TESTS) as (canvas, part, settings):
+            pairs = one_pair([part], x, y, settings)
+            found = posterior(pairs, rope, settings)
+            answered(found.rows, [part], settings, pairs.named)
+            return draw(canvas, found, describe(part, settings))
 
     @with_keywords
     def leaderboard(
@@ -295,9 +301,9 @@ class Plots:
         """
         from sigtest.plots.leaderboard import draw
 
-        with self._drawing(ax, options) as (canvas, study):
-            board = leaderboard(study, aggregate, over, baseline)
-            return draw(canvas, board, describe_parts(study)[0])
+        with self._drawing(ax, options) as (canvas, part, settings):
+            [board] = leaderboard([part], settings, aggregate, over, baseline).by_part()
+            return draw(canvas, board, describe(part, settings))
 
     @with_keywords
     def profile(
@@ -326,22 +332,35 @@ class Plots:
         """
         from sigtest.plots.profile import draw
 
-        with self._drawing(ax, options) as (canvas, study):
-            rows = profile(study, thresholds, over)
-            return draw(canvas, rows, describe_parts(study)[0], given=thresholds is not None)
+        with self._drawing(ax, options) as (canvas, part, settings):
+            [rows] = profile(part, settings, thresholds, over).by_part()
+            return draw(canvas, rows, describe(part, settings), given=thresholds is not None)
 
 
-def _verdicts(study: Study) -> Findings:
-    """For plots with no intervals, which need no medians."""
-    return findings(study.asking(interval="mean"), wanted=())
+def _only_part(parts: Sequence[Part]) -> Part:
+    if len(parts) > 1:
+        columns = part_labels(parts, np.arange(len(parts)))
+        name, labels = max(columns.items(), key=lambda column: column[1].nunique())
+        raise ResultsError(
+            f"This plot shows one part, but there are {len(parts)} ({name} "
+            f"{listing(labels.unique())}). Select one first, as in results[results[{name!r}] == "
+            f"{listing(labels[:1])}], or use report(), which draws each."
+        )
+    return parts[0]
 
 
-def _algorithms(study: Study, keyword: str, names: Any) -> list[Hashable] | None:
+def _verdicts(part: Part, options: Options) -> Findings:
+    """The findings for a plot that shows no intervals, and so needs no medians."""
+    [found] = findings([part], options | {"interval": "mean"}, wanted=())
+    return found
+
+
+def _algorithms(part: Part, keyword: str, names: Any) -> list[Hashable] | None:
     if names is None:
         return None
-    known = study.experiment.algorithms
+    known = part.all_algorithms
     lone = not is_list_like(names) or (isinstance(names, tuple) and names in known)
-    codes = list(dict.fromkeys(map(study.code_of, [names] if lone else names)))
+    codes = list(dict.fromkeys(map(part.code_of, [names] if lone else names)))
     if not codes:
         raise ResultsError(Keyword(keyword), f" is empty. Name some of: {listing(known)}.")
     return known.take(codes).tolist()

@@ -10,8 +10,8 @@ from statsmodels.stats.weightstats import ttost_paired
 
 from sigtest import ResultsError
 from sigtest.stats.differences import subtract
-from sigtest.stats.signed_rank import wilcoxon
-from sigtest.stats.t_tests import t_test
+from sigtest.stats.pairs.signed_rank import wilcoxon
+from sigtest.stats.pairs.t_tests import t_test
 from tests.frames import allow_gaps, random_results, results_of
 
 CHANCES = ["p_x_better", "p_equivalent", "p_y_better"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sigtest
-from sigtest.stats.hierarchical import hierarchical
+from sigtest.stats.pairs.hierarchical import hierarchical
 from tests.frames import allow_gaps, random_results, results_of
 
 CHANCES = ["p_x_better", "p_equivalent", "p_y_better"]

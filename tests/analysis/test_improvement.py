@@ -7,17 +7,15 @@ from scipy import special, stats
 from statsmodels.stats.proportion import proportion_confint
 
 from sigtest import ResultsError
-from sigtest.analysis.profile import profile
-from sigtest.report.wording import worded
 from tests.analysis.test_leaderboard import each_design, runs_of
-from tests.frames import random_items, random_results, random_runs, results_of
+from tests.frames import profile_rows, random_items, random_results, random_runs, results_of
 
 NUMBERS = ["probability", "ci_low", "ci_high"]
 SCORES = {"a": [1, 2, 3], "b": [0, 2, 2.5]}
 
 
 def shares(frame, thresholds=None, over="auto", **options):
-    return profile(frame.sigtest._study(options), thresholds, over)
+    return profile_rows(frame.sigtest, thresholds, over, **options)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +124,7 @@ def test_a_profile_counts_runs_that_are_better_and_weighs_datasets_alike():
 
 
 def test_a_profile_counts_the_datasets_that_it_leaves_out():
-    rows = worded(shares(results_of({"a": [1, 2, 9], "b": [1, 4]}), [3]))
+    rows = shares(results_of({"a": [1, 2, 9], "b": [1, 4]}), [3])
     assert rows["share"].tolist() == [0, 0.5]
     assert rows["note"].str.contains("1 dataset left out").all()
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sigtest
-from sigtest.analysis.profile import profile
+from tests.frames import profile_rows
 
 RLIABLE = ["mean", "median", "iqm", "optimality_gap"]
 NAIVE = "Seasonal Naive"
@@ -48,7 +48,7 @@ def test_atari_probabilities_of_improvement_are_rliables(atari, reference):
 
 
 def test_atari_profiles_are_rliables(atari, reference):
-    rows = profile(atari._study({}), [0, 0.25, 0.5, 1, 2]).set_index(["threshold", "algorithm"])
+    rows = profile_rows(atari, [0, 0.25, 0.5, 1, 2]).set_index(["threshold", "algorithm"])
     for threshold, name, value in reference("atari100k", r"profile\(tau=(.+?)\) (.+)", 30):
         assert rows.loc[(float(threshold), name), "share"] == value
 

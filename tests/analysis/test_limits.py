@@ -32,9 +32,9 @@ def test_one_pair_of_a_sparse_table_takes_memory_for_its_rows_alone():
     ("limit", "most", "call"),
     [
         ("limits.MOST_CELLS", 120, lambda runs: runs.all_pairs()),
-        ("data.pool.MOST_AGGREGATED", 40, lambda runs: runs.leaderboard()),
+        ("analysis.leaderboards.board.MOST_AGGREGATED", 40, lambda runs: runs.leaderboard()),
         ("analysis.findings.MOST_REPORTED", 40, lambda runs: runs.report()),
-        ("analysis.pairs.MOST_ROWS", 12, lambda runs: runs.best()),
+        ("limits.MOST_COMPARISONS", 12, lambda runs: runs.best()),
     ],
 )
 def test_each_limit_admits_its_own_size_and_no_more(monkeypatch, limit, most, call):

@@ -9,10 +9,10 @@ from statsmodels.stats.anova import AnovaRM
 
 from sigtest import ResultsError
 from sigtest.analysis.catalogue import OMNIBUS_TESTS
-from sigtest.data.design import Design
+from sigtest.designs.folds import Folds
 from tests.frames import allow_gaps, random_results, results_of, wide_means
 
-ON_FOLDS = [name for name, test in OMNIBUS_TESTS.items() if Design.FOLDS in test.designs]
+ON_FOLDS = [name for name, test in OMNIBUS_TESTS.items() if issubclass(Folds, test.designs)]
 
 
 @allow_gaps

@@ -13,8 +13,7 @@ from statsmodels.stats.multitest import multipletests
 import sigtest
 from sigtest import PairedStats, ResultsError, SignificanceLevel
 from sigtest.analysis.catalogue import PAIR_TESTS
-from sigtest.analysis.kinds import Error
-from sigtest.data.design import Design
+from sigtest.designs.folds import Folds
 from tests.frames import allow_gaps, random_results, results_of, row_of, shared_means, wide_means
 
 COLUMNS = """x y significance diff_mean ci_low ci_high p_value p_adjusted n wins ties losses
@@ -244,7 +243,7 @@ def test_the_progress_bar_waits_for_long_work(capsys, monkeypatch):
     frame = random_results(12, 300, 1)
     frame.sigtest.paired("a00", "a01", test="permutation", draws=100)
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr("sigtest.analysis.progress.SHOWN_AFTER_SECONDS", 0)
+    monkeypatch.setattr("sigtest.analysis.pairs.batches.SHOW_PROGRESS_AFTER", 0)
     frame.sigtest.all_pairs(test="permutation", draws=100)
     assert "Sampling" in capsys.readouterr().err
 
@@ -307,11 +306,7 @@ def test_quades_post_hoc_test_of_two_algorithms_is_the_normal_signed_rank_test()
 
 @pytest.mark.parametrize(
     "test",
-    [
-        n
-        for n, t in PAIR_TESTS.items()
-        if Design.FOLDS in t.designs and t.error is not Error.UNPAIRED
-    ],
+    [name for name, t in PAIR_TESTS.items() if issubclass(Folds, t.designs) and name != "welch"],
 )
 def test_identical_algorithms_tie_and_a_constant_lead_has_a_p_value(test):
     frame = random_results(3, 1, 2, repeats=5)

@@ -3,7 +3,7 @@
 import pytest
 
 import sigtest
-from sigtest.stats.posthoc import critical_difference
+from sigtest.stats.omnibus.posthoc import critical_difference
 from tests.frames import allow_gaps, row_of
 
 PAIR = r" (\S+) \| (\S+)"

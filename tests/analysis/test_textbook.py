@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sigtest
-from sigtest.stats.posthoc import critical_difference
+from sigtest.stats.omnibus.posthoc import critical_difference
 from tests.frames import results_of
 
 # The hours of sleep that two drugs gave ten patients (Student 1908).

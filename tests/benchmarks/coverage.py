@@ -15,9 +15,9 @@ import pandas as pd
 from scipy import stats
 
 import sigtest  # noqa: F401
-from sigtest.analysis.profile import profile
-from sigtest.stats.battles import fit_ratings
+from sigtest.stats.aggregates.ratings import fit_ratings
 from tests.benchmarks.timing import publish, table
+from tests.frames import profile_rows
 
 TRIALS, BOOTSTRAP_TRIALS, RESAMPLES = 2000, 400, 500
 OF_SCORES = ["mean", "median", "iqm", "optimality_gap", "mean_rank", "win_rate", "elo"]
@@ -91,7 +91,7 @@ def plain(population, scores):
     wins = (np.sign(means[:, :, None] - means[:, None]).sum(axis=2) + k - 1) / 2
     ratios = np.where(errors == errors[:, :1], 1, errors / errors[:, :1]).clip(0.01, 100)
     saved = np.where(errors == 0, 0, 1 - errors.min(axis=1, keepdims=True) / errors)
-    strength = fit_ratings(wins, np.full((trials, k), 1 / k)).strength
+    strength = np.array([fit_ratings(own, np.full(k, 1 / k)).strength for own in wins])
     improvements = [population.improvement(scores[:, 0], scores[:, y]) for y in range(1, k)]
     shares = [(pooled > threshold).mean(axis=-1) for threshold in population.thresholds]
     return {
@@ -121,7 +121,7 @@ def ours(population, scores):
     rows["skill"] = rows["skill"].query("algorithm > 0")
     pairs = gains.probability_of_improvement(0, over=over)
     rows["probability_of_improvement"] = pairs.sort_values(["trial", "y"])
-    shares = profile(gains._study({}), population.thresholds, over)
+    shares = profile_rows(gains, population.thresholds, over)
     rows["profile"] = shares.sort_values([*keys[:2], "threshold"])
     return {
         name: frame[["ci_low", "ci_high"]].to_numpy().T.reshape(2, len(scores), -1)

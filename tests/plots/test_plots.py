@@ -68,11 +68,11 @@ def test_the_matrix_refuses_names_that_are_not_algorithms():
 
 
 def test_a_reports_diagram_is_the_same_under_any_style():
-    study = random_results(4, 14, 1).sigtest.plot._study({})
+    [found] = findings(*random_results(4, 14, 1).sigtest._prepare({}), wanted=())
 
     def pictures():
         figure = Figure()
-        critical_difference.draw(findings(study, wanted=()), 0, figure)
+        critical_difference.draw(found, figure)
         return render(figure, "png", 72), render(figure, "svg")
 
     usual = pictures()

@@ -9,8 +9,8 @@ import pytest
 
 from sigtest import ResultsError
 from sigtest.analysis import catalogue
-from sigtest.analysis.aggregates import WILSON
-from sigtest.report.methods import HODGES_LEHMANN
+from sigtest.analysis.leaderboards.board import WILSON
+from sigtest.report.method_paragraph import HODGES_LEHMANN
 from sigtest.report.writers import bibtex
 from tests.frames import allow_gaps, random_results
 from tests.report import worked
@@ -164,8 +164,10 @@ def test_the_citations_resolve_in_the_saved_bibliography(tmp_path, style):
 
 def test_every_source_has_an_entry():
     menus = (catalogue.PAIR_TESTS, catalogue.OMNIBUS_TESTS, catalogue.BAYES_TESTS)
-    menus += (catalogue.EQUIVALENCE_TESTS, catalogue.CORRECTIONS)
-    sources = {source for menu in menus for entry in menu.values() for source in entry.sources}
+    menus += (catalogue.EQUIVALENCE_TESTS,)
+    procedures = [test.procedure for menu in menus for test in menu.values()]
+    procedures += catalogue.CORRECTIONS.values()
+    sources = {source for procedure in procedures for source in procedure.sources}
     sources |= {HODGES_LEHMANN, *WILSON.sources}
     keys = {bibtex.key(source): source for source in sources}
     assert len(keys) == len(sources)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sigtest.stats.bayes import signed_rank, signed_rank_draws
+from sigtest.stats.pairs.bayes import signed_rank, signed_rank_draws
 from tests.stats.samples import differences, no_tick
 
 
@@ -33,7 +33,7 @@ NORMAL = NORMAL - NORMAL.mean()
 )
 def test_the_signed_rank_posterior_equals_a_plain_one_for_few_and_many_values(values, rope):
     d, expected = differences(values), plain_shares(values, rope, 10_000)
-    chances = signed_rank(d, np.array([rope]), 30_000, 0, no_tick)[0]
+    chances = signed_rank(d, rope, 30_000, 0, no_tick)[0]
     np.testing.assert_allclose(chances, np.eye(3)[expected.argmax(axis=1)].mean(axis=0), atol=0.02)
     shares = signed_rank_draws(d, rope, 10_000, 0)
     np.testing.assert_allclose(shares.mean(axis=0), expected.mean(axis=0), atol=0.005)
@@ -43,7 +43,7 @@ def test_the_signed_rank_posterior_equals_a_plain_one_for_few_and_many_values(va
 def test_a_large_pair_is_mirrored_exactly_and_is_the_same_in_any_company():
     values = np.random.default_rng(0).normal(0.01, 1, (2, 20_000))
     rows = differences([values[0], -values[0], values[1]])
-    chances = signed_rank(rows, np.full(3, 0.3), 2000, 0, no_tick)
+    chances = signed_rank(rows, 0.3, 2000, 0, no_tick)
     np.testing.assert_array_equal(chances[0], chances[1, ::-1])
-    alone = signed_rank(differences(values[1]), np.array([0.3]), 2000, 0, no_tick)
+    alone = signed_rank(differences(values[1]), 0.3, 2000, 0, no_tick)
     np.testing.assert_array_equal(chances[2], alone[0])

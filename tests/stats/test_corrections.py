@@ -6,8 +6,8 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 import sigtest
-from sigtest.stats import studentized_range
 from sigtest.stats.corrections import CORRECTIONS, adjust
+from sigtest.stats.omnibus import studentized_range
 from sigtest.stats.pair_corrections import PAIR_CORRECTIONS, adjust_all_pairs
 
 STATSMODELS = {

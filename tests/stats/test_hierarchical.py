@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sigtest.stats.hierarchical import hierarchical
+from sigtest.stats.pairs.hierarchical import hierarchical
 from tests.stats.samples import no_tick
 
 MEANS = np.array([0.4, 1.9, 1.1, -0.3, 0.9, 1.4, 6.0])
 
 
-def chains(means=MEANS, stds=1.0, n=20, share=0.1, rope=1.0, draws=50_000, seed=0, tick=no_tick):
+def chains(
+    means=MEANS, stds=1.0, n=20, share=0.1, rope=1.0, draws=50_000, seed=0, progress=no_tick
+):
     means, stds, n, share = np.broadcast_arrays(np.asarray(means, dtype=float), stds, n, share)
-    return hierarchical(means, stds**2 * (n - 1), n, share, rope, draws, seed, tick)
+    return hierarchical(means, stds**2 * (n - 1), n, share, rope, draws, seed, progress)
 
 
 def weighed_from_the_priors(means, std, n, share, rope):
@@ -57,8 +59,8 @@ def test_the_unit_of_the_scores_does_not_matter_and_the_seed_does():
 
 
 def test_constant_differences_vary_like_uniform_noise_over_the_rope():
-    noise = stats.uniform(-1, 2).std()
-    np.testing.assert_allclose(chains(stds=0.0).chances, chains(stds=noise).chances)
+    tolerance = stats.uniform(-1, 2).std()
+    np.testing.assert_allclose(chains(stds=0.0).chances, chains(stds=tolerance).chances)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +96,7 @@ def test_memory_does_not_grow_with_the_draws_and_the_ticks_add_up():
     peaks, ticks = [], []
     for draws in (40_000, 100_000):
         tracemalloc.start()
-        chains(draws=draws, tick=ticks.append)
+        chains(draws=draws, progress=ticks.append)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.2 * peaks[0]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sigtest.stats.median import hodges_lehmann
-from sigtest.stats.signed_rank import wilcoxon
+from sigtest.stats.pairs.hodges_lehmann import hodges_lehmann
+from sigtest.stats.pairs.signed_rank import wilcoxon
 from tests.stats.samples import differences, rounded_differences
 
 

@@ -3,17 +3,17 @@ import pytest
 import scikit_posthocs
 from scipy import stats
 
-from sigtest.stats.posthoc import conover, contrast
+from sigtest.stats.omnibus.posthoc import conover, contrast
 
 
 @pytest.mark.parametrize("digits", [0, 9])
 @pytest.mark.parametrize(("k", "n"), [(3, 5), (6, 20)])
 def test_conover_agrees_with_scikit_posthocs(k, n, digits):
     scores = np.random.default_rng(k).normal(np.arange(k)[:, None] / 3, 1, (2, k, n)).round(digits)
-    centres, error, df = conover(scores, np.zeros_like(scores))
-    for part in range(2):
-        _, p = contrast(np.subtract.outer(centres[part], centres[part]), error[part], df, n)
-        np.testing.assert_allclose(p, scikit_posthocs.posthoc_conover_friedman(scores[part].T))
+    for table in scores:
+        centres, error, df = conover(table, np.zeros_like(table))
+        _, p = contrast(np.subtract.outer(centres, centres), error, df, n)
+        np.testing.assert_allclose(p, scikit_posthocs.posthoc_conover_friedman(table.T))
 
 
 @pytest.mark.parametrize("df", [7, np.inf])

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sigtest.stats.rank_power import rank_power
-from sigtest.stats.signed_rank import wilcoxon
+from sigtest.stats.pairs.rank_power import rank_power
+from sigtest.stats.pairs.signed_rank import wilcoxon
 from tests.stats.samples import differences
 
 # Each is centred where Wilcoxon's test sees no difference.

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
 
-from sigtest.stats.permutation import permutation_test
-from sigtest.stats.signed_rank import sign_test, wilcoxon
+from sigtest.stats.pairs.permutation import permutation_test
+from sigtest.stats.pairs.signed_rank import sign_test, wilcoxon
 from tests.stats.samples import differences, no_tick, rounded_differences
 
 ALTERNATIVES = {0: "two-sided", 1: "greater", -1: "less"}

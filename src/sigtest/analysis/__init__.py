@@ -1,1 +1,1 @@
-"""Aligned scores in; labelled frames, and records of how they were got, out."""
+"""A module for each public method. Prepared parts go in, and rows of results come out."""

@@ -1,334 +1,347 @@
-"""Every test and correction. A new test is one kernel and one entry here."""
+"""Every test and correction by name. A new test is one kernel in ``stats`` and one entry here.
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import NamedTuple
+Each design brings its own t-test and omnibus test, which are entered for it below.
+"""
 
-from sigtest.analysis.kinds import (
-    CovarianceTest,
-    DifferenceTest,
-    DirichletTest,
-    Error,
-    HierarchicalTest,
-    MeanTest,
-    PostHocTest,
-    Sharing,
-    TableTest,
-    Test,
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
+
+from sigtest.designs.choice import WITHIN_DATASET
+from sigtest.designs.datasets import Datasets
+from sigtest.designs.design import Design, Procedure, SharedBy
+from sigtest.designs.folds import Folds, PublishedFolds
+from sigtest.designs.items import Items
+from sigtest.designs.runs import Runs
+from sigtest.designs.suite import Suite
+from sigtest.designs.within_dataset import IndependentUnits, PairedUnits, WithinDataset
+from sigtest.stats.arrays import Floats, Progress
+from sigtest.stats.differences import Differences, TestResult
+from sigtest.stats.omnibus import anova, posthoc, rank_tests
+from sigtest.stats.omnibus.anova import OmnibusResult
+from sigtest.stats.pairs import bayes, t_tests
+from sigtest.stats.pairs.permutation import permutation_test
+from sigtest.stats.pairs.signed_rank import sign_test, wilcoxon
+
+_PAIRED = (Datasets, PairedUnits)
+
+
+class Sampling(NamedTuple):
+    """What a kernel needs in order to draw a Monte Carlo sample."""
+
+    draws: int
+    seed: int
+    progress: Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Test:
+    """A test as such needs no kernel. It works on what the design gives.
+
+    For a pair it is the t-test on the design's estimate. For all algorithms it is the ANOVA-type
+    test on the design's covariance.
+    """
+
+    procedure: Procedure
+    designs: tuple[type[Design], ...] = _PAIRED  # those that it fits
+    # Within one dataset, it takes this design's standard error. None stands for the true design.
+    assumes: type[WithinDataset] | None = IndependentUnits
+    counterparts: tuple[str, ...] = ()  # what it means, as a default, to methods that lack it
+    on_ranks: bool = False
+    random: bool = False
+    zeros_and_ones: bool = False  # it takes no other scores
+    five_by_two: bool = False  # it takes only five repeats of two folds
+    needs_a_pair: bool = False  # an omnibus test so liberal that auto also requires a clear pair
+
+    @property
+    def name(self) -> str:
+        return self.procedure.name
+
+    @property
+    def on_design(self) -> bool:
+        """Whether it has no kernel of its own."""
+        return type(self) is Test
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DifferenceTest(Test):
+    """Its kernel takes the paired differences, the side of the test, and the means to sample."""
+
+    kernel: Callable[[Differences, int, Sampling], TestResult]
+    signed: bool = True  # its statistic changes sign where x and y are swapped
+    inverts_to_median: bool = False  # its own interval is that of Hodges and Lehmann
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PostHocTest(Test):
+    """Its kernel takes the scores of all algorithms and their tolerance, and locates each."""
+
+    kernel: Callable[[Floats, Floats], posthoc.Locations]
+    own_adjustment: bool = False  # it corrects for all pairs by itself
+    critical_difference: Callable[[int, int, float], float] | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DirichletTest(Test):
+    """A Bayesian test. Its kernels take the paired differences and the rope."""
+
+    probabilities: Callable[[Differences, float, Sampling], Floats]
+    draws: Callable[[Differences, float, int, int], Floats]  # so many, with this seed, for a plot
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HierarchicalTest(Test):
+    """The Bayesian test that takes the differences on every fold of every dataset."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TableTest(Test):
+    """An omnibus test whose kernel takes the scores of all algorithms.
+
+    After them come their tolerance, the test/train ratio, and whether to correct for ties.
+    """
+
+    kernel: Callable[[Floats, Floats, float, bool], OmnibusResult]
+    shared_by: SharedBy = SharedBy.ALL
+    corrects_ties: bool = False
+
+
+Tests: TypeAlias = Mapping[str, Test]
+
+
+def _by_name(*tests: Test) -> dict[str, Test]:
+    """A later test replaces an earlier one of the same name, and keeps its place."""
+    return {test.name: test for test in tests}
+
+
+def _t_test_of(design: type[WithinDataset], designs: tuple[type[Design], ...] = ()) -> Test:
+    return Test(design.t_test, designs or (design,), design, (design.omnibus_test.name,))
+
+
+_DEMSAR, _GARCIA, _BENAVOLI = "Demšar 2006", "García et al. 2010", "Benavoli et al. 2017"
+
+T_TESTS = _by_name(
+    _t_test_of(IndependentUnits, _PAIRED),
+    Test(PublishedFolds.t_test, (Folds,), PublishedFolds, ("corrected_anova", "correlated_t")),
+    *map(_t_test_of, WITHIN_DATASET),
+    _t_test_of(Runs, (Runs, Folds)),
+    Test(Suite.t_test, (Suite, WithinDataset), None, (Suite.omnibus_test.name,)),
 )
-from sigtest.analysis.records import Procedure
-from sigtest.data.design import Design
-from sigtest.stats import anova, bayes, posthoc, rank_omnibus, t_tests
-from sigtest.stats.permutation import permutation_test
-from sigtest.stats.signed_rank import sign_test, wilcoxon
 
-_FOLDS, _ITEMS = frozenset({Design.FOLDS}), frozenset({Design.ITEMS})
-_UNPAIRED = frozenset({Design.RUNS, Design.FOLDS})
-_REPLICATED = frozenset(Design) - {Design.DATASETS}
-_INDEPENDENT = frozenset({Design.DATASETS, Design.ITEMS})
-
-_NADEAU, _DEMSAR, _GARCIA = "Nadeau and Bengio 2003", "Demšar 2006", "García et al. 2010"
-_BENAVOLI, _GREENHOUSE = "Benavoli et al. 2017", "Greenhouse and Geisser 1959"
-_BRUNNER = "Brunner et al. 1997"
-
-MEAN_TESTS = {
-    "t": MeanTest(title="paired t-test", sources=("Student 1908",), counterparts=("rm_anova",)),
-    "corrected_t": MeanTest(
-        title="corrected resampled t-test",
-        sources=(_NADEAU,),
-        designs=_FOLDS,
-        error=Error.CORRECTED,
-        counterparts=("corrected_anova", "correlated_t"),
-    ),
-    "guarded_t": MeanTest(
-        title="guarded corrected t-test",
-        sources=(_NADEAU,),
-        designs=_FOLDS,
-        error=Error.OWN,
-        counterparts=("guarded_anova",),
-    ),
-    "welch": MeanTest(
-        title="Welch t-test",
-        sources=("Welch 1947",),
-        designs=_UNPAIRED,
-        error=Error.UNPAIRED,
-        counterparts=("welch_anova",),
-    ),
-    "item_t": MeanTest(
-        title="item-level t-test",
-        sources=("Student 1908", "Bell and McCaffrey 2002"),
-        designs=_ITEMS,
-        error=Error.OWN,
-        counterparts=("item_anova",),
-    ),
-    "suite_t": MeanTest(
-        title="fixed-suite t-test",
-        sources=("Satterthwaite 1946",),
-        designs=_REPLICATED,
-        error=Error.OWN,
-        counterparts=("suite_anova",),
-    ),
-}
-
-PAIR_TESTS: dict[str, Test] = {
-    **MEAN_TESTS,
-    "wilcoxon": DifferenceTest(
-        title="Wilcoxon signed-rank test",
-        sources=("Wilcoxon 1945", _DEMSAR),
-        kernel=lambda d, context: wilcoxon(d, context.side),
+PAIR_TESTS = _by_name(
+    *T_TESTS.values(),
+    DifferenceTest(
+        Procedure("wilcoxon", "Wilcoxon signed-rank test", ("Wilcoxon 1945", _DEMSAR)),
+        kernel=lambda d, side, _: wilcoxon(d, side),
         counterparts=("signed_rank",),
         on_ranks=True,
         inverts_to_median=True,
     ),
-    "sign": DifferenceTest(
-        title="sign test",
-        sources=(_DEMSAR,),
-        kernel=lambda d, context: sign_test(d, context.side),
+    DifferenceTest(
+        Procedure("sign", "sign test", (_DEMSAR,)),
+        kernel=lambda d, side, _: sign_test(d, side),
         on_ranks=True,
     ),
-    "mcnemar": DifferenceTest(
-        title="exact McNemar test",
-        sources=("McNemar 1947",),
-        kernel=lambda d, context: sign_test(d, context.side)._replace(n=d.n),
-        designs=_INDEPENDENT,
+    DifferenceTest(
+        Procedure("mcnemar", "exact McNemar test", ("McNemar 1947",)),
+        kernel=lambda d, side, _: sign_test(d, side)._replace(n=d.n),
+        designs=(Datasets, Items),
         counterparts=("cochran_q",),
         zeros_and_ones=True,
     ),
-    "permutation": DifferenceTest(
-        title="sign-flip permutation test",
-        sources=("Fisher 1935",),
-        kernel=lambda d, c: permutation_test(d, c.draws, c.seed, c.tick, c.side),
+    DifferenceTest(
+        Procedure("permutation", "sign-flip permutation test", ("Fisher 1935",)),
+        kernel=lambda d, side, sampling: permutation_test(d, *sampling, side),
         random=True,
     ),
-    "5x2cv_t": DifferenceTest(
-        title="5x2cv t-test",
-        sources=("Dietterich 1998",),
-        kernel=lambda d, context: t_tests.five_by_two_t(d, context.side),
-        designs=_FOLDS,
+    DifferenceTest(
+        Procedure("5x2cv_t", "5x2cv t-test", ("Dietterich 1998",)),
+        kernel=lambda d, side, _: t_tests.five_by_two_t(d, side),
+        designs=(Folds,),
         five_by_two=True,
     ),
-    "5x2cv_f": DifferenceTest(
-        title="5x2cv F-test",
-        sources=("Alpaydin 1999",),
-        kernel=lambda d, _: t_tests.five_by_two_f(d),
-        designs=_FOLDS,
+    DifferenceTest(
+        Procedure("5x2cv_f", "5x2cv F-test", ("Alpaydin 1999",)),
+        kernel=lambda d, *_: t_tests.five_by_two_f(d),
+        designs=(Folds,),
         five_by_two=True,
         signed=False,
     ),
-    "mean_ranks": PostHocTest(
-        title="mean-ranks test", sources=(_DEMSAR,), locate=posthoc.mean_ranks, on_ranks=True
-    ),
-    "conover": PostHocTest(
-        title="Conover post-hoc test",
-        sources=("Conover 1999",),
-        locate=posthoc.conover,
+    PostHocTest(
+        Procedure("mean_ranks", "mean-ranks test", (_DEMSAR,)),
+        kernel=posthoc.mean_ranks,
         on_ranks=True,
     ),
-    "aligned_ranks": PostHocTest(
-        title="aligned-ranks post-hoc test",
-        sources=(_GARCIA,),
-        locate=posthoc.aligned_ranks,
+    PostHocTest(
+        Procedure("conover", "Conover post-hoc test", ("Conover 1999",)),
+        kernel=posthoc.conover,
         on_ranks=True,
     ),
-    "quade": PostHocTest(
-        title="Quade post-hoc test", sources=(_GARCIA,), locate=posthoc.quade, on_ranks=True
+    PostHocTest(
+        Procedure("aligned_ranks", "aligned-ranks post-hoc test", (_GARCIA,)),
+        kernel=posthoc.aligned_ranks,
+        on_ranks=True,
     ),
-    "nemenyi": PostHocTest(
-        title="Nemenyi test",
-        sources=("Nemenyi 1963", _DEMSAR),
-        locate=posthoc.mean_ranks,
+    PostHocTest(
+        Procedure("quade", "Quade post-hoc test", (_GARCIA,)), kernel=posthoc.quade, on_ranks=True
+    ),
+    PostHocTest(
+        Procedure("nemenyi", "Nemenyi test", ("Nemenyi 1963", _DEMSAR)),
+        kernel=posthoc.mean_ranks,
         on_ranks=True,
         own_adjustment=True,
         critical_difference=posthoc.critical_difference,
     ),
-    "tukey": PostHocTest(
-        title="blocked Tukey test",
-        sources=("Tukey 1949",),
-        locate=posthoc.blocked_means,
+    PostHocTest(
+        Procedure("tukey", "blocked Tukey test", ("Tukey 1949",)),
+        kernel=posthoc.blocked_means,
         own_adjustment=True,
     ),
-}
-
-_RM_ANOVA = TableTest(
-    title="repeated-measures ANOVA",
-    sources=(_GREENHOUSE,),
-    kernel=lambda scores, noise, ratio, _: anova.repeated_measures(scores, noise, ratio),
-)
-_CORRECTED_ANOVA = replace(
-    _RM_ANOVA,
-    title="corrected repeated-measures ANOVA",
-    sources=(_GREENHOUSE, _NADEAU),
-    designs=_FOLDS,
-    error=Error.CORRECTED,
 )
 
-OMNIBUS_TESTS: dict[str, Test] = {
-    "anova": TableTest(
-        title="one-way ANOVA",
-        sources=("Fisher 1925",),
-        kernel=lambda scores, noise, *_: anova.one_way(scores, noise),
-        designs=frozenset(Design) - {Design.SUITE},
-        sharing=Sharing.NONE,
+
+def _repeated_measures(design: type[WithinDataset], designs: tuple[type[Design], ...]) -> Test:
+    return TableTest(
+        design.omnibus_test,
+        designs,
+        design,
+        kernel=lambda scores, tolerance, ratio, _: anova.repeated_measures(
+            scores, tolerance, ratio
+        ),
+    )
+
+
+_WITH_KERNELS = _by_name(
+    TableTest(
+        Procedure("anova", "one-way ANOVA", ("Fisher 1925",)),
+        designs=(Datasets, WithinDataset),
+        kernel=lambda scores, tolerance, *_: anova.one_way(scores, tolerance),
+        shared_by=SharedBy.ANY,
     ),
-    "rm_anova": _RM_ANOVA,
-    "corrected_anova": _CORRECTED_ANOVA,
-    "guarded_anova": replace(
-        _CORRECTED_ANOVA, title="guarded repeated-measures ANOVA", error=Error.OWN
-    ),
-    "welch_anova": TableTest(
-        title="Welch ANOVA",
-        sources=("Welch 1951",),
-        kernel=lambda scores, noise, *_: anova.welch(scores, noise),
-        designs=_UNPAIRED,
-        error=Error.UNPAIRED,
-        sharing=Sharing.NONE,
+    _repeated_measures(IndependentUnits, _PAIRED),
+    _repeated_measures(PublishedFolds, (Folds,)),
+    _repeated_measures(Folds, (Folds,)),
+    TableTest(
+        Runs.omnibus_test,
+        designs=(Runs, Folds),
+        assumes=Runs,
+        kernel=lambda scores, tolerance, *_: anova.welch(scores, tolerance),
+        shared_by=SharedBy.ANY,
         needs_a_pair=True,
     ),
-    "cochran_q": TableTest(
-        title="Cochran Q test",
-        sources=("Cochran 1950",),
-        kernel=lambda scores, *_: rank_omnibus.cochran_q(scores),
-        designs=_INDEPENDENT,
+    TableTest(
+        Procedure("cochran_q", "Cochran Q test", ("Cochran 1950",)),
+        designs=(Datasets, Items),
+        kernel=lambda scores, *_: rank_tests.cochran_q(scores),
         zeros_and_ones=True,
         needs_a_pair=True,
     ),
-    "item_anova": CovarianceTest(
-        title="item-level ANOVA-type test", sources=(_BRUNNER,), designs=_ITEMS, error=Error.OWN
-    ),
-    "suite_anova": CovarianceTest(
-        title="fixed-suite ANOVA-type test",
-        sources=(_BRUNNER,),
-        designs=_REPLICATED,
-        error=Error.OWN,
-        needs_a_pair=True,
-    ),
-    "friedman": TableTest(
-        title="Friedman test",
-        sources=("Friedman 1937",),
-        kernel=lambda scores, noise, _, ties: rank_omnibus.friedman(scores, noise, ties),
-        on_ranks=True,
-        corrects_ties=True,
-    ),
-    "iman_davenport": TableTest(
-        title="Iman–Davenport test",
-        sources=("Iman and Davenport 1980",),
-        kernel=lambda scores, noise, _, ties: rank_omnibus.iman_davenport(scores, noise, ties),
-        on_ranks=True,
-        corrects_ties=True,
-    ),
-    "aligned_ranks": TableTest(
-        title="Friedman aligned-ranks test",
-        sources=(_GARCIA,),
-        kernel=lambda scores, noise, *_: rank_omnibus.aligned_ranks(scores, noise),
-        on_ranks=True,
-    ),
-    "quade": TableTest(
-        title="Quade test",
-        sources=("Quade 1979",),
-        kernel=lambda scores, noise, _, ties: rank_omnibus.quade(scores, noise, ties),
-        on_ranks=True,
-        corrects_ties=True,
-    ),
-    "skillings_mack": TableTest(
-        title="Skillings–Mack test",
-        sources=("Skillings and Mack 1981",),
-        kernel=lambda scores, noise, *_: rank_omnibus.skillings_mack(scores, noise),
-        on_ranks=True,
-        sharing=Sharing.PARTIAL,
-    ),
-}
-
-
-def _bayesian(name: str, title: str) -> Test:
-    return replace(MEAN_TESTS[name], title=f"Bayesian {title}", sources=(_BENAVOLI,))
-
-
-BAYES_TESTS: dict[str, Test] = {
-    "t": _bayesian("t", "t-test"),
-    "correlated_t": _bayesian("corrected_t", "correlated t-test"),
-    "guarded_t": _bayesian("guarded_t", "guarded correlated t-test"),
-    **{name: _bayesian(name, MEAN_TESTS[name].title) for name in ("welch", "item_t", "suite_t")},
-    "signed_rank": DirichletTest(
-        title="Bayesian signed-rank test",
-        sources=(_BENAVOLI,),
-        chances=lambda d, rope, c: bayes.signed_rank(d, rope, c.draws, c.seed, c.tick),
-        shares=lambda d, rope, draws, seed: bayes.signed_rank_draws(d, rope[0], draws, seed),
-        on_ranks=True,
-        random=True,
-    ),
-    "sign": DirichletTest(
-        title="Bayesian sign test",
-        sources=(_BENAVOLI,),
-        chances=lambda d, rope, _: bayes.sign(d, rope),
-        shares=bayes.sign_draws,
-        on_ranks=True,
-    ),
-    "hierarchical": HierarchicalTest(
-        title="Bayesian hierarchical test",
-        sources=("Corani et al. 2017",),
-        designs=frozenset({Design.DATASETS}),
-        random=True,
-    ),
-}
-
-EQUIVALENCE_TESTS: dict[str, Test] = {
-    name: replace(test, title=f"two one-sided {test.title}s", sources=("Schuirmann 1987",))
-    for name, test in MEAN_TESTS.items()
-}
-
-POWER_TESTS: dict[str, Test] = {**MEAN_TESTS, "wilcoxon": PAIR_TESTS["wilcoxon"]}
-
-
-class Menu(NamedTuple):
-    """A method's tests, and the ones that ``test="auto"`` picks."""
-
-    tests: Mapping[str, Test]
-    few_datasets: str = "t"
-    many_datasets: str = "wilcoxon"
-    folds: str = "corrected_t"
-    floored_folds: str = "guarded_t"
-    runs: str = "welch"
-    items: str = "item_t"
-    zeros_and_ones: str = "item_t"
-    suite: str = "suite_t"
-
-    def meaning(self, default: str) -> str:
-        """What a test that was set for all methods means to this one."""
-        names = [default, *(PAIR_TESTS[default].counterparts if default in PAIR_TESTS else ())]
-        return next((name for name in names if name in self.tests), "auto")
-
-
-PAIRS = Menu(PAIR_TESTS, zeros_and_ones="mcnemar")
-BAYES = Menu(BAYES_TESTS, "signed_rank", "signed_rank", "correlated_t")
-EQUIVALENCE = Menu(EQUIVALENCE_TESTS, many_datasets="t")
-POWER = Menu(POWER_TESTS)
-OMNIBUS = Menu(
-    OMNIBUS_TESTS,
-    few_datasets="rm_anova",
-    many_datasets="friedman",
-    folds="corrected_anova",
-    floored_folds="guarded_anova",
-    runs="welch_anova",
-    items="item_anova",
-    zeros_and_ones="cochran_q",
-    suite="suite_anova",
 )
-REPORT = Menu(OMNIBUS_TESTS | PAIR_TESTS)
+
+OMNIBUS_TESTS = _by_name(
+    *_WITH_KERNELS.values(),
+    *(
+        Test(design.omnibus_test, (design,), design)
+        for design in WITHIN_DATASET
+        if design.omnibus_test.name not in _WITH_KERNELS
+    ),
+    Test(Suite.omnibus_test, (Suite, WithinDataset), None, needs_a_pair=True),
+    TableTest(
+        Procedure("friedman", "Friedman test", ("Friedman 1937",)),
+        kernel=lambda scores, tolerance, _, ties: rank_tests.friedman(scores, tolerance, ties),
+        on_ranks=True,
+        corrects_ties=True,
+    ),
+    TableTest(
+        Procedure("iman_davenport", "Iman–Davenport test", ("Iman and Davenport 1980",)),
+        kernel=lambda scores, tolerance, _, ties: rank_tests.iman_davenport(
+            scores, tolerance, ties
+        ),
+        on_ranks=True,
+        corrects_ties=True,
+    ),
+    TableTest(
+        Procedure("aligned_ranks", "Friedman aligned-ranks test", (_GARCIA,)),
+        kernel=lambda scores, tolerance, *_: rank_tests.aligned_ranks(scores, tolerance),
+        on_ranks=True,
+    ),
+    TableTest(
+        Procedure("quade", "Quade test", ("Quade 1979",)),
+        kernel=lambda scores, tolerance, _, ties: rank_tests.quade(scores, tolerance, ties),
+        on_ranks=True,
+        corrects_ties=True,
+    ),
+    TableTest(
+        Procedure("skillings_mack", "Skillings–Mack test", ("Skillings and Mack 1981",)),
+        kernel=lambda scores, tolerance, *_: rank_tests.skillings_mack(scores, tolerance),
+        on_ranks=True,
+        shared_by=SharedBy.TWO,
+    ),
+)
+
+# The t-tests whose Bayesian form goes by another name or title.
+_BAYESIAN_NAMES = {
+    "t": ("t", "t-test"),
+    "corrected_t": ("correlated_t", "correlated t-test"),
+    "guarded_t": ("guarded_t", "guarded correlated t-test"),
+}
+
+
+def _bayesian(test: Test) -> Test:
+    name, title = _BAYESIAN_NAMES.get(test.name, (test.name, test.procedure.title))
+    return replace(test, procedure=Procedure(name, f"Bayesian {title}", (_BENAVOLI,)))
+
+
+def _two_one_sided(test: Test) -> Test:
+    title = f"two one-sided {test.procedure.title}s"
+    return replace(test, procedure=Procedure(test.name, title, ("Schuirmann 1987",)))
+
+
+BAYES_TESTS = _by_name(
+    *map(_bayesian, T_TESTS.values()),
+    DirichletTest(
+        Procedure("signed_rank", "Bayesian signed-rank test", (_BENAVOLI,)),
+        probabilities=lambda d, rope, sampling: bayes.signed_rank(d, rope, *sampling),
+        draws=bayes.signed_rank_draws,
+        on_ranks=True,
+        random=True,
+    ),
+    DirichletTest(
+        Procedure("sign", "Bayesian sign test", (_BENAVOLI,)),
+        probabilities=lambda d, rope, _: bayes.sign(d, rope),
+        draws=bayes.sign_draws,
+        on_ranks=True,
+    ),
+    HierarchicalTest(
+        Procedure("hierarchical", "Bayesian hierarchical test", ("Corani et al. 2017",)),
+        designs=(Datasets,),
+        random=True,
+    ),
+)
+EQUIVALENCE_TESTS = _by_name(*map(_two_one_sided, T_TESTS.values()))
+POWER_TESTS = _by_name(*T_TESTS.values(), PAIR_TESTS["wilcoxon"])
+REPORT_TESTS = OMNIBUS_TESTS | PAIR_TESTS
 
 CORRECTIONS = {
-    name: Procedure(name, title, tuple(sources))
-    for name, title, *sources in [
-        ("holm", "Holm", "Holm 1979"),
-        ("none", "no"),
-        ("bonferroni", "Bonferroni", "Dunn 1961"),
-        ("hochberg", "Hochberg", "Hochberg 1988"),
-        ("hommel", "Hommel", "Hommel 1988"),
-        ("holland", "Holland", "Holland and Copenhaver 1987"),
-        ("finner", "Finner", "Finner 1993"),
-        ("li", "Li", "Li 2008"),
-        ("bh", "Benjamini–Hochberg", "Benjamini and Hochberg 1995"),
-        ("by", "Benjamini–Yekutieli", "Benjamini and Yekutieli 2001"),
-        ("shaffer", "Shaffer", "Shaffer 1986"),
-        ("bergmann_hommel", "Bergmann–Hommel", "Bergmann and Hommel 1988"),
-    ]
+    correction.name: correction
+    for correction in (
+        Procedure("holm", "Holm", ("Holm 1979",)),
+        Procedure("none", "no"),
+        Procedure("bonferroni", "Bonferroni", ("Dunn 1961",)),
+        Procedure("hochberg", "Hochberg", ("Hochberg 1988",)),
+        Procedure("hommel", "Hommel", ("Hommel 1988",)),
+        Procedure("holland", "Holland", ("Holland and Copenhaver 1987",)),
+        Procedure("finner", "Finner", ("Finner 1993",)),
+        Procedure("li", "Li", ("Li 2008",)),
+        Procedure("bh", "Benjamini–Hochberg", ("Benjamini and Hochberg 1995",)),
+        Procedure("by", "Benjamini–Yekutieli", ("Benjamini and Yekutieli 2001",)),
+        Procedure("shaffer", "Shaffer", ("Shaffer 1986",)),
+        Procedure("bergmann_hommel", "Bergmann–Hommel", ("Bergmann and Hommel 1988",)),
+    )
 }
+
+
+def counterpart(name: str, tests: Tests) -> str:
+    """What a test's name means to a method that has these tests; "auto" if it means nothing."""
+    names = [name, *(PAIR_TESTS[name].counterparts if name in PAIR_TESTS else ())]
+    return next((name for name in names if name in tests), "auto")

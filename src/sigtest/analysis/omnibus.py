@@ -1,145 +1,249 @@
-"""One test of all algorithms at once, for each part."""
+"""``omnibus``: one test of all the algorithms of each part."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from sigtest.analysis.catalogue import OMNIBUS
-from sigtest.analysis.cells import notes, shared
-from sigtest.analysis.comparisons import examine_pairs
-from sigtest.analysis.examined import Columns
-from sigtest.analysis.kinds import TableTest, Test
-from sigtest.analysis.methods import dependence_notes, method_records, untested_notes
-from sigtest.analysis.omnibus_statistics import omnibus_statistics
-from sigtest.analysis.pairs import Pairs, every_pair
-from sigtest.analysis.plan import Plan, make_plan, may_rescale
-from sigtest.analysis.records import Note
-from sigtest.analysis.study import Study
-from sigtest.data.design import Design
-from sigtest.data.shapes import shapes_of_parts
+from sigtest.analysis import fit
+from sigtest.analysis.catalogue import OMNIBUS_TESTS, PAIR_TESTS, TableTest, Test, counterpart
+from sigtest.analysis.method import Method
+from sigtest.analysis.pairs.batches import TestedPairs
+from sigtest.analysis.pairs.selection import PairsInPart, Selection
+from sigtest.analysis.pairs.significance import run_significance_tests
+from sigtest.analysis.result_rows import ResultRows, objects
+from sigtest.designs.choice import design_of_part
+from sigtest.designs.datasets import AcrossDatasets, Datasets
+from sigtest.designs.design import Design, SharedBy
+from sigtest.designs.within_dataset import WithinDataset
 from sigtest.errors import ResultsError
-from sigtest.stats.anova import Omnibus
-from sigtest.stats.arrays import Bools, Floats
+from sigtest.limits import check_comparisons
+from sigtest.notes import Note
+from sigtest.options import Options
+from sigtest.scores.pairing import check_pairing
+from sigtest.scores.part import Part, check_total_size
+from sigtest.stats.estimates import Assumptions
+from sigtest.stats.omnibus.anova import OmnibusResult
+from sigtest.stats.omnibus.anova_type import anova_type
+from sigtest.stats.p_values import significant
 from sigtest.stats.student import two_sided_p
-from sigtest.stats.verdicts import significant
-
-MANY_DATASETS = 6  # with fewer, the rank tests' approximations are poor
 
 
-def omnibus(study: Study) -> pd.DataFrame:
-    """A part that cannot be tested has a note and no verdict."""
-    experiment, parts = study.experiment, np.arange(study.experiment.parts)
-    if experiment.lineup.sizes.max() < 2:
+@dataclass
+class _Row:
+    """What is found for one part."""
+
+    part: Part
+    test: Test
+    method: Method
+    result: OmnibusResult
+    n: int
+    used: int  # how many of the scores went into the test
+    dependence_note: str | None
+    bound_by_pairs: bool = False
+
+    @property
+    def k(self) -> int:
+        """The number of algorithms that have any score."""
+        return self.part.scores.algorithms_scored
+
+    @property
+    def tested(self) -> bool:
+        result = self.result
+        return not np.isnan(result.p_value) and result.df1 > 0 and result.df2 != 0
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        unknown_ratio = np.isnan(self.method.test_train_ratio) and self.n > 1
+        conditions = {
+            Note.TOO_FEW_SHARED: not self.tested and not unknown_ratio,
+            Note.UNKNOWN_RATIO: unknown_ratio,
+            Note.UNSCORED_LEFT_OUT: self.k < len(self.part.algorithms),
+            Note.PERFECTLY_ADDITIVE: self.tested and np.isinf(self.result.statistic),
+            Note.BOUND_BY_PAIRS: self.bound_by_pairs,
+            self.dependence_note: self.tested,
+        }
+        return tuple(note for note, holds in conditions.items() if note and holds)
+
+
+def omnibus(parts: Sequence[Part], options: Options) -> ResultRows:
+    """A row for each part. One that cannot be tested has a note and no verdict."""
+    if max(len(part.algorithms) for part in parts) < 2:
         raise ResultsError("There is nothing to compare: an omnibus test takes 2 algorithms.")
-    experiment.check_keys_meet()
-    plan, k = _plan(study), experiment.means.scorers
-    relative = may_rescale(study, plan) & ~plan.has(lambda test: test.on_ranks)
-    if relative.any():
-        relative &= ~experiment.shared_scale
-    columns = omnibus_statistics(study, plan, relative)
-    plan = plan.floored(columns["n"], columns["ratio"])
-    methods = _methods(study, plan, relative, columns)
-    if plan.automatic and (k == 2).any():
-        _take_over_pairs(study, k == 2, columns, methods)
-    tested = ~np.isnan(columns["p_value"]) & (columns["df1"] > 0) & (columns["df2"] != 0)
-    bound = _clearest_pair(study, tested & (k > 2) & plan.has(lambda test: test.needs_a_pair))
-    raised = significant(columns["p_value"], study.level) & (bound >= study.level)
-    columns["p_value"] = np.where(raised, bound, columns["p_value"])
-    statistics = {name: np.where(tested, columns[name], np.nan) for name in Omnibus._fields}
-    conditions = {
-        **untested_notes(tested, columns["ratio"], columns["n"]),
-        Note.UNSCORED_LEFT_OUT: k < experiment.lineup.sizes,
-        Note.PERFECTLY_ADDITIVE: np.isinf(statistics["statistic"]),
-        Note.BOUND_BY_PAIRS: raised,
-        **dependence_notes(experiment, plan, tested),
-    }
-    row = {
-        "test": shared((method.test.name for method in methods), parts),
-        **{name: statistics[name] for name in ("statistic", "df1", "df2", "p_value")},
+    check_total_size(parts)
+    check_pairing(parts)
+    named = fit.named_test(options["test"], OMNIBUS_TESTS)
+    rows = [_test_part(part, named, options) for part in parts]
+    if named is None:
+        _reconcile_with_pairs(rows, options)
+
+    results = [row.result if row.tested else OmnibusResult() for row in rows]
+    statistic, df1, df2, p, effect_size = np.array(results, dtype=np.float64).T
+    columns = {
+        "test": objects(row.method.procedure.name for row in rows),
+        "statistic": statistic,
+        "df1": df1,
+        "df2": df2,
+        "p_value": p,
         "significant": pd.arrays.BooleanArray(
-            significant(statistics["p_value"], study.level), ~tested
+            significant(p, options["significance_level"]), np.isnan(p)
         ),
-        "k": k,
-        "n": columns["n"],
-        "effect_size": statistics["effect_size"],
-        "dropped": experiment.means.totals.sum(axis=0) - columns["used"],
-        "method": shared(methods, parts),
-        "note": notes(len(parts), conditions),
+        "k": np.array([row.k for row in rows]),
+        "n": np.array([row.n for row in rows]),
+        "effect_size": effect_size,
+        "dropped": np.array([row.part.scores.totals.sum() - row.used for row in rows]),
+        "method": objects(row.method for row in rows),
+        "note": objects(row.notes for row in rows),
     }
-    return study.frame(parts, row)
+    return ResultRows(parts, np.arange(len(parts)), columns)
 
 
-def _plan(study: Study) -> Plan:
-    experiment, shapes = study.experiment, shapes_of_parts(study.experiment)
-    lineup, means, parts = experiment.lineup, experiment.means, np.arange(experiment.parts)
-    many = shapes.datasets >= MANY_DATASETS
-    plan = make_plan(study, OMNIBUS, parts, shapes, many)
-    if (items := plan.design == Design.ITEMS).any():
-        binary = experiment.items.right_or_wrong(plan.dataset[lineup.part], lineup.algorithm)
-        plan = plan.switching(
-            items & (np.bincount(lineup.part, ~binary) == 0), OMNIBUS.zeros_and_ones
-        )
-    if not plan.automatic or experiment.whole:
-        return plan
-    # Skillings–Mack steps in where Friedman's test or the ANOVA would lose datasets.
-    ran = (means.counts > 0).sum(axis=0)
-    lacking = np.bincount(means.group, (ran > 0) & (ran < means.scorers[means.group])) > 0
-    too_few = means.shared_by_all(complete=True).size < 2
-    gappy = lacking & plan.across & ((many & (plan.design == Design.DATASETS)) | too_few)
-    design = np.where(gappy, Design.DATASETS, plan.design)
-    return Plan(plan.menu, True, plan.choice, design, plan.dataset).switching(
-        gappy, "skillings_mack"
+def _test_part(part: Part, named: Test | None, options: Options) -> _Row:
+    design, datasets = design_of_part(part.scores, fit.takes_as_suite(named))
+    dataset = int(datasets.only[0])
+    if named is None:
+        design, test = _automatic(design, dataset)
+    elif isinstance(design, named.designs):
+        test = named
+    else:
+        raise fit.wrong_design(named, OMNIBUS_TESTS, design, datasets.number[0], part.where())
+
+    may_rescale = named is None and options["normalize"] is None and not test.on_ranks
+    relative = may_rescale and isinstance(design, AcrossDatasets) and not part.shared_scale
+    if relative:
+        design = design.on(part.relative_scores)
+    assumed = fit.assumed_design(test, design)
+    if isinstance(test, TableTest):
+        result, n, used, assumptions = _test_table(test, design, assumed, dataset, options)
+    else:
+        result, n, used, assumptions = _test_covariances(assumed)
+
+    procedure = test.procedure
+    if named is None and design.published and not assumptions.guarded:
+        procedure = design.published.omnibus_test
+    corrects_ties = isinstance(test, TableTest) and test.corrects_ties
+    method = Method(
+        procedure,
+        fit.described(design, assumed),
+        options["significance_level"],
+        part.preparation,
+        relative=relative,
+        test_train_ratio=float(assumptions.test_train_ratio),
+        assumed_folds=int(assumptions.assumed_folds),
+        on_ranks=test.on_ranks,
+        tie_correction=bool(options["tie_correction"]) if corrects_ties else None,
     )
+    return _Row(part, test, method, result, n, used, fit.ignored_dependence(named, design, assumed))
 
 
-def _methods(study: Study, plan: Plan, relative: Bools, columns: Columns) -> NDArray[Any]:
-    def amend(test: Test, **facts: Any) -> dict[str, Any]:
-        if isinstance(test, TableTest) and test.corrects_ties:
-            facts["tie_correction"] = bool(study.options["tie_correction"])
-        return facts
-
-    facts = {"ratio": columns["ratio"], "assumed_folds": columns["assumed"], "relative": relative}
-    return method_records(study, plan, np.arange(len(relative)), amend, **facts).to_numpy(copy=True)
-
-
-def _clearest_pair(study: Study, parts: Bools) -> Floats:
-    """Under auto, these parts' smallest p of a pair, with Bonferroni's correction. Else NaN."""
-    smallest = np.full(len(parts), np.nan)
-    if study.options["test"] != "auto" or not parts.any():
-        return smallest
-    pairs, means = every_pair(study), study.experiment.means
-    pairs = pairs.take(np.flatnonzero(parts[pairs.part]))
-    examined = examine_pairs(study.asking(interval=None), pairs, guards_failures=False)
-    own = examined.columns
-    # Two or three runs that agree by chance would borrow the other side's degrees of freedom.
-    runs = (means.totals[means.slots(pairs.part, side), pairs.part] for side in (pairs.x, pairs.y))
-    most_df = 2 * (np.minimum(*runs) - 1)
-    borrows = (examined.plan.design == Design.RUNS) & (own["df"] > most_df) & (own["error"] > 0)
-    p = np.where(borrows, two_sided_p(own["t_statistic"], most_df), own["p_value"])
-    np.fmin.at(smallest, pairs.part, p)
-    smallest *= np.bincount(pairs.part, examined.tested, len(parts))
-    return smallest.clip(max=1.0)
+def _automatic(design: Design, dataset: int) -> tuple[Design, Test]:
+    """The design's own test, or Skillings and Mack's where gaps would cost that test datasets."""
+    name = design.default_omnibus_test(dataset)
+    scores = design.scores
+    if isinstance(design, AcrossDatasets) and not scores.complete:
+        ran = scores.ran.sum(axis=0)
+        gaps = ((ran > 0) & (ran < scores.algorithms_scored)).any()
+        if gaps and (name == "friedman" or len(design.table(dataset, SharedBy.ALL).columns) < 2):
+            return Datasets(design.within), OMNIBUS_TESTS["skillings_mack"]
+    return design, OMNIBUS_TESTS[name]
 
 
-def _take_over_pairs(study: Study, two: Bools, columns: Columns, methods: NDArray[Any]) -> None:
+_Tested = tuple[OmnibusResult, int, int, Assumptions]
+"""A result, its n, the number of scores that it used, and what its standard error assumed."""
+
+
+def _test_table(
+    test: TableTest, design: Design, assumed: Design, dataset: int, options: Options
+) -> _Tested:
+    table = design.table(dataset, test.shared_by)
+    k, units = table.values.shape
+    ratio, assumptions = 0.0, Assumptions()
+    if isinstance(assumed, WithinDataset):
+        ratio, assumptions = assumed.common_ratio(dataset, units)
+    result = OmnibusResult()
+    if min(k, units) > 1 and not np.isnan(ratio):
+        if test.zeros_and_ones:
+            fit.check_zeros_and_ones(test, table.values)
+        result = test.kernel(table.values, table.tolerance, ratio, options["tie_correction"])
+    return result, units if design.description.paired else table.used, table.used, assumptions
+
+
+def _test_covariances(design: Design) -> _Tested:
+    """The ANOVA-type test, on the datasets on which every algorithm has scores to compare."""
+    within = design.within if isinstance(design, AcrossDatasets) else design
+    assert isinstance(within, WithinDataset)
+    k = within.scores.algorithms_scored
+    shared_by = SharedBy.ALL if within.scores.paired else SharedBy.ANY
+    tables = {
+        dataset: within.table(dataset, shared_by) for dataset in range(within.scores.datasets)
+    }
+    tables = {
+        d: t for d, t in tables.items() if k > 1 and len(t.algorithms) == k and len(t.columns)
+    }
+
+    units = [len(table.columns) for table in tables.values()]
+    n = units[0] if len(tables) == 1 else len(tables)
+    used = sum(table.used for table in tables.values())
+    if np.isnan([within.common_ratio(dataset, 1)[0] for dataset in tables]).any():
+        return OmnibusResult(), n, used, Assumptions(test_train_ratio=np.nan)
+    covariances = [within.covariance(table, dataset) for dataset, table in tables.items()]
+    testable = covariances and all(covariance.n > 1 for covariance in covariances)
+    return anova_type(covariances) if testable else OmnibusResult(), n, used, Assumptions()
+
+
+def _reconcile_with_pairs(rows: Sequence[_Row], options: Options) -> None:
+    """Under ``test="auto"``, keep the omnibus test from contradicting the tests of the pairs."""
+    needs_pairs = [
+        row.k == 2 or (row.k > 2 and row.test.needs_a_pair and row.tested) for row in rows
+    ]
+    if not any(needs_pairs):
+        return
+    counts = [
+        row.k * (row.k - 1) // 2 * needed for row, needed in zip(rows, needs_pairs, strict=True)
+    ]
+    check_comparisons(sum(counts))
+    selected = []
+    for row, needed in zip(rows, needs_pairs, strict=True):
+        scored = np.flatnonzero(row.part.scores.totals * needed)
+        x, y = np.triu_indices(len(scored), 1)
+        selected.append(PairsInPart(row.part, scored[x], scored[y]))
+    selection = Selection(selected)
+    found = run_significance_tests(selection, options | {"interval": None}, count_failures=False)
+    methods = found.methods({})
+    for row, pairs, at in zip(rows, selected, selection.slices, strict=True):
+        if row.k == 2:
+            _take_from_pair(row, found, at.start, methods[at.start])
+        elif len(pairs.x):
+            _bound_by_clearest_pair(row, found, pairs, at)
+
+
+def _take_from_pair(row: _Row, found: TestedPairs, pair: int, method: Method) -> None:
     """With two algorithms, the pair's own test is the omnibus test."""
-    experiment = study.experiment
-    lineup = experiment.lineup
-    x, y = lineup.algorithm[experiment.scored & two[lineup.part]].reshape(-1, 2).T
-    parts = np.flatnonzero(two)
-    examined = examine_pairs(study.asking(interval=None), Pairs(parts, x, y), guards_failures=False)
-    own = examined.columns
-    has_df = ~examined.plan.has(lambda test: test.on_ranks or test.zeros_and_ones)
-    columns["statistic"][parts], columns["p_value"][parts] = own["t_statistic"] ** 2, own["p_value"]
-    columns["df1"][parts], columns["df2"][parts] = 1, np.where(has_df, own["df"], np.nan)
-    columns["ratio"][parts] = own["ratio"]
+    test = PAIR_TESTS[method.procedure.name]
+    row.result = row.result._replace(
+        statistic=found["t_statistic"][pair] ** 2,
+        df1=1,
+        df2=found["df"][pair] if test.on_design else np.nan,
+        p_value=found["p_value"][pair],
+    )
+    if test.on_design:
+        method = replace(
+            method, procedure=OMNIBUS_TESTS[counterpart(test.name, OMNIBUS_TESTS)].procedure
+        )
+    row.method = method
 
-    def as_omnibus(test: Test, **facts: Any) -> dict[str, Any]:
-        names = [
-            name for name in test.counterparts if name in OMNIBUS.tests and not test.zeros_and_ones
-        ]
-        return {**facts, "test": OMNIBUS.tests[names[0]].named(names[0])} if names else facts
 
-    methods[parts] = examined.methods(as_omnibus)
+def _bound_by_clearest_pair(row: _Row, found: TestedPairs, pairs: PairsInPart, at: slice) -> None:
+    """Raise a significant p to the smallest p of a pair, after Bonferroni, if that is not."""
+    p, df = found["p_value"][at], found["df"][at]
+    if not row.method.design.paired:
+        # Two or three runs that agree by chance would borrow the other side's degrees of freedom.
+        runs = row.part.scores.totals
+        most_df = 2 * (np.minimum(runs[pairs.x], runs[pairs.y]) - 1)
+        borrows = (df > most_df) & (found["standard_error"][at] > 0)
+        p = np.where(borrows, two_sided_p(found["t_statistic"][at], most_df), p)
+    bound = min(np.fmin.reduce(p) * np.count_nonzero(~np.isnan(p)), 1.0)
+    if significant(row.result.p_value, row.method.alpha) and bound >= row.method.alpha:
+        row.result = row.result._replace(p_value=bound)
+        row.bound_by_pairs = True

@@ -9,7 +9,7 @@ import pandas as pd
 
 from sigtest.columns.labels import Labels, complete, examples_of, numbered
 from sigtest.errors import ResultsError
-from sigtest.stats.arrays import Bools, Ints, batches
+from sigtest.stats.arrays import Bools, Ints, positions_by_key
 
 
 class RepeatedKeysError(ResultsError):
@@ -36,7 +36,7 @@ def mistyped(labels: Mapping[Any, Labels], scored: Bools) -> tuple[Any, list[Any
         rest, _ = numbered(others, len(scored))
         suspects = np.flatnonzero(np.isin(column.codes, np.concatenate(column.lookalikes)))
         keys = {}
-        for code, among in batches(column.codes[suspects]):
+        for code, among in positions_by_key(column.codes[suspects]):
             rows = suspects[among]
             # A failed run is a gap too, unless the label has nothing else.
             keys[code] = rest[rows[scored[rows]] if scored[rows].any() else rows]

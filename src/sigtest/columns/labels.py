@@ -35,8 +35,8 @@ class Labels(NamedTuple):
         index: pd.Index[Any] = pd.Index(labels, dtype=labels.dtype, tupleize_cols=False, copy=False)
         return index
 
-    def take(self, rows: Ints | Bools) -> "Labels":
-        return self._replace(codes=self.codes[rows])
+    def take(self, rows: Ints | Bools | slice) -> "Labels":
+        return Labels(self.codes[rows], self.distinct, self.order, self.lookalikes)
 
 
 def encode(column: "pd.Series[Any]") -> Labels:

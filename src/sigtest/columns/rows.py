@@ -9,7 +9,7 @@ import pandas as pd
 from sigtest.columns.labels import Labels, combine, examples_of
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools, Floats, Ints
-from sigtest.stats.noise import noise_of
+from sigtest.stats.tolerance import tolerance_of
 
 KEY_ORDER = ("dataset", "cluster", "item", "run", "repeat", "fold")
 
@@ -24,10 +24,10 @@ class Rows:
     scores: Floats  # NaN for a failed run
     sizes: dict[str, Floats]  # n_train and n_test, where they are columns
     origin: Ints  # each row's position in ``Results.frame``
-    noise: Floats | None = None  # where the scores are no longer as given, that of the originals
+    tolerance: Floats | None = None  # set where the scores were averaged or rescaled
     filled: Bools | None = None  # the runs whose score is a stand-in
 
-    def take(self, rows: Ints | Bools) -> "Rows":
+    def take(self, rows: Ints | Bools | slice) -> "Rows":
         return replace(
             self,
             parts={name: at.take(rows) for name, at in self.parts.items()},
@@ -35,12 +35,12 @@ class Rows:
             scores=self.scores[rows],
             sizes={role: values[rows] for role, values in self.sizes.items()},
             origin=self.origin[rows],
-            noise=None if self.noise is None else self.noise[rows],
+            tolerance=None if self.tolerance is None else self.tolerance[rows],
             filled=None if self.filled is None else self.filled[rows],
         )
 
-    def noise_at(self, precision: float) -> Floats:
-        return noise_of(self.scores, precision) if self.noise is None else self.noise
+    def tolerance_at(self, precision: float) -> Floats:
+        return tolerance_of(self.scores, precision) if self.tolerance is None else self.tolerance
 
     def codes(self, *roles: str) -> list[tuple[Ints, int]]:
         """The parts' columns, then those of these roles that there are, ready to ``combine``."""

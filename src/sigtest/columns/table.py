@@ -12,7 +12,7 @@ from sigtest.columns.labels import Labels, encode
 from sigtest.errors import ResultsError
 from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Floats
-from sigtest.stats.noise import precision_of
+from sigtest.stats.tolerance import precision_of
 
 _TRUTHS = {"true": "1", "false": "0"}
 

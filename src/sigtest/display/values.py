@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sigtest.stats.arrays import Floats
-from sigtest.stats.median import JUST_ABOVE_ZERO
+from sigtest.stats.pairs.hodges_lehmann import JUST_ABOVE_ZERO
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _UNWRITABLE = re.compile(r"[\ud800-\udfff\ufffe\uffff]")  # in UTF-8 or XML
@@ -62,20 +62,20 @@ def percentage(share: float) -> Value:
     return EMPTY if math.isnan(share) else Value(f"{number(100 * share, 1).text}%", share, "0.0%")
 
 
-def p_value(p: float, level: float = 0.05, *, exponent: bool = False) -> Value:
+def p_value(p: float, alpha: float = 0.05, *, exponent: bool = False) -> Value:
     """Never 0, and never rounded across the level."""
     if math.isnan(p):
         return EMPTY
     if p < 0.001:
-        if p > 0 and (exponent or level < 0.001):
+        if p > 0 and (exponent or alpha < 0.001):
             return number(p, None)
         return Value("<0.001", float(p), '[<0.001]"<0.001";0.000')
-    decimals = next((d for d in range(3, 8) if (round(float(p), d) < level) == (p < level)), 8)
+    decimals = next((d for d in range(3, 8) if (round(float(p), d) < alpha) == (p < alpha)), 8)
     return number(p, decimals)
 
 
-def p_phrase(p: float, level: float) -> str:
-    text = p_value(p, level).text
+def p_phrase(p: float, alpha: float) -> str:
+    text = p_value(p, alpha).text
     return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
 
 

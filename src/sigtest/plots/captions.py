@@ -6,14 +6,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from sigtest.analysis.board_records import BoardNote
-from sigtest.analysis.records import Method, Note, Part
+from sigtest.analysis.findings import Experiment
+from sigtest.analysis.method import Method, interval_phrase
+from sigtest.display import prose
 from sigtest.display.values import enumerated, number
+from sigtest.notes import Note
 from sigtest.phrases import capitalised, counted
 from sigtest.plots.fitting import brief
-from sigtest.report import prose
-from sigtest.report.leaderboard_wording import interval_phrase
-from sigtest.report.wording import sentence
 
 _TOLD = (Note.TOO_FEW_UNITS, Note.FAILURES_COUNTED, Note.UNCORRECTED, Note.DEPENDENT_ITEMS)
 
@@ -29,17 +28,17 @@ def stated(rows: pd.DataFrame, *, intervals: bool = False) -> str:
     usual = replace(usual, median=usual.median and intervals)
     tests, notes = Counter[str](), Counter[object]()
     for method, count in others:
-        if method.test != usual.test:
-            tests[method.test.title] += count
+        if method.procedure != usual.procedure:
+            tests[method.procedure.title] += count
     if len(rows) == 1:
-        return " ".join(f"{opening(sentence(said))}." for said in [usual, *rows["note"].iloc[0]])
+        return " ".join(f"{opening(str(said))}." for said in [usual, *rows["note"].iloc[0]])
     for kinds, count in Counter(rows["note"]).items():
         notes.update(dict.fromkeys((note for note in kinds if note in _TOLD), count))
     return " ".join(
         [
-            f"{sentence(usual)}.",
+            f"{usual!s}.",
             *(f"{counted(count, 'pair')} had the {test}." for test, count in tests.items()),
-            *(f"For {counted(n, 'pair')}: {sentence(note)}." for note, n in notes.items()),
+            *(f"For {counted(n, 'pair')}: {note!s}." for note, n in notes.items()),
         ]
     )
 
@@ -53,16 +52,16 @@ def of_board(rows: pd.DataFrame, each: str) -> list[str]:
     """The intervals, preparation and commonest notes of a leaderboard or profile."""
     method = rows["method"].iloc[0]
     sentences = [f"Each {each} {interval_phrase(method)}."]
-    if prepared := prose.preparation(method.preparation):
+    if prepared := prose.preparation(method):
         sentences.append(f"{prepared}.")
     about = defaultdict[object, dict[Hashable, None]](dict)
     for algorithm, notes in zip(rows["algorithm"], rows.get("note", ()), strict=False):
         for note in notes:
             about[note][algorithm] = None
-    about.pop(BoardNote.BASELINE, None)
+    about.pop(Note.BASELINE, None)
     for note, algorithms in sorted(about.items(), key=lambda item: -len(item[1]))[:3]:
         everyone = len(algorithms) == len(set(rows["algorithm"]))
-        said = opening(sentence(note)) if everyone else f"{few(algorithms)}: {sentence(note)}"
+        said = opening(str(note)) if everyone else f"{few(algorithms)}: {note!s}"
         sentences.append(f"{said}.")
     return sentences
 
@@ -76,16 +75,16 @@ def few(names: Iterable[object]) -> str:
     return enumerated(brief(names, 24), 3)
 
 
-def measure(part: Part) -> str:
-    return prose.measure_name(_briefly(part))
+def measure(experiment: Experiment) -> str:
+    return prose.measure_name(_briefly(experiment))
 
 
-def directed_measure(part: Part) -> str:
-    return prose.measure(_briefly(part))
+def directed_measure(experiment: Experiment) -> str:
+    return prose.measure(_briefly(experiment))
 
 
-def _briefly(part: Part) -> Part:
-    return replace(part, measure=brief([part.measure])[0])
+def _briefly(experiment: Experiment) -> Experiment:
+    return replace(experiment, measure=brief([experiment.measure])[0])
 
 
 def only_the_best(shown: int, total: int) -> list[str]:

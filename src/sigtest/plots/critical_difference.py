@@ -6,7 +6,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from sigtest.analysis.records import Findings
+from sigtest.analysis.findings import Findings
 from sigtest.display.palette import BLUE, GREY
 from sigtest.plots.canvas import Canvas
 from sigtest.plots.diagram_layout import Point, lay_out
@@ -16,7 +16,6 @@ from sigtest.stats.arrays import Floats
 
 def draw(
     findings: Findings,
-    part_number: int,
     target: Figure,
     *,
     width: float | None = None,
@@ -24,14 +23,13 @@ def draw(
 ) -> Axes:
     """For a report: on an empty figure, and alike whatever style the user has set."""
     target.set(facecolor="white", edgecolor="white", linewidth=0, frameon=True)
-    return draw_on(Canvas(target, width, caption, fixed_style=True), findings, part_number)
+    return draw_on(Canvas(target, width, caption, fixed_style=True), findings)
 
 
-def draw_on(canvas: Canvas, findings: Findings, part_number: int) -> Axes:
+def draw_on(canvas: Canvas, findings: Findings) -> Axes:
     letters = canvas.letters
     diagram = lay_out(
         findings,
-        part_number,
         letters.width,
         width=canvas.given_width,
         height=canvas.free_height,

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sigtest.analysis.matrix import square
-from sigtest.analysis.records import Findings
-from sigtest.data.design import Design
+from sigtest.analysis.findings import Findings
+from sigtest.analysis.pairs.matrix import square
 from sigtest.display.values import enumerated, label, number
 from sigtest.errors import ResultsError
 from sigtest.phrases import counted
 from sigtest.plots import captions
 from sigtest.plots.fitting import brief
 from sigtest.stats.arrays import Bools, Floats
-from sigtest.stats.groups import longest_runs
+from sigtest.stats.tied_groups import tied_groups
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Content:
         tied = (self.verdicts[:shown, :shown] == 0) | np.eye(shown, dtype=bool)
         level = np.isclose(np.diff(self.ranks[:shown]), 0, rtol=0, atol=1e-9)
         bars = set()
-        for first, last in longest_runs(~tied):
+        for first, last in tied_groups(~tied):
             while first < last and first > 0 and level[first - 1]:
                 first += 1
             while first < last and last < len(level) and level[last]:
@@ -91,10 +90,11 @@ class Content:
         return [f"{counted(len(pairs), 'pair')} {what}: {enumerated(pairs, most)}."]
 
 
-def content_of(findings: Findings, part_number: int) -> Content:
-    pairs, ranking = findings.pairs.loc[[part_number]], findings.ranking.loc[[part_number]]
+def content_of(findings: Findings) -> Content:
+    pairs, ranking = findings.pairs, findings.ranking
     if pairs["significance"].isna().all():
         raise ResultsError("No pair could be tested, so there is no diagram. See all_pairs().")
+    design = findings.experiment.design
     has_rank = ranking["mean_rank"].notna()
     ranked = ranking[has_rank].sort_values(
         "mean_rank", key=lambda ranks: ranks.round(9), kind="stable"
@@ -102,9 +102,9 @@ def content_of(findings: Findings, part_number: int) -> Content:
     return Content(
         names=list(map(label, ranked["algorithm"])),
         ranks=ranked["mean_rank"].tolist(),
-        verdicts=square(pairs, "verdict", ranked["algorithm"].tolist()).to_numpy(),
+        verdicts=square(pairs, "verdict", ranked["algorithm"].tolist()),
         unranked=list(map(label, ranking["algorithm"][~has_rank])),
         critical_difference=captions.method_of(pairs).critical_difference,
         method=captions.stated(pairs),
-        crowded=findings.parts[part_number].design is Design.ITEMS,
+        crowded=design.unit == "item" and not design.across_datasets,
     )

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sigtest.analysis.records import Findings
+from sigtest.analysis.findings import Findings
 from sigtest.display.values import number
 from sigtest.plots.diagram_content import Content, content_of
 from sigtest.plots.fitting import (
@@ -73,7 +73,6 @@ class _Names(NamedTuple):
 
 def lay_out(
     findings: Findings,
-    part_number: int,
     measure: Measure,
     *,
     width: float | None = None,
@@ -81,7 +80,7 @@ def lay_out(
     caption: bool = True,
 ) -> Diagram:
     """No higher than ``height``: if need be, only the best ranked are drawn, and it says so."""
-    content = content_of(findings, part_number)
+    content = content_of(findings)
     if width is None:
         span = min(max(3.2, 0.14 * len(content.names)), 7.0)
         width = span + 2 * min(widest(content.names, LARGE, measure), 3.0) + 0.5

@@ -4,25 +4,25 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sigtest.analysis.records import Part
+from sigtest.analysis.findings import Experiment
 from sigtest.display.palette import GREY, LOOKS
 from sigtest.display.values import p_phrase
+from sigtest.phrases import percent
 from sigtest.plots import captions
 from sigtest.plots.canvas import Canvas
 from sigtest.plots.fitting import LARGE, MEDIUM, PAD, SMALL, brief, line_height
 from sigtest.plots.intervals import best_that_fit, draw_intervals
 from sigtest.plots.placing import Margins
 from sigtest.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
-from sigtest.report import prose
 
 
-def draw(canvas: Canvas, rows: pd.DataFrame, part: Part) -> Axes:
+def draw(canvas: Canvas, rows: pd.DataFrame, experiment: Experiment) -> Axes:
     """``rows`` are those of ``versus``."""
     method = captions.method_of(rows)
     medians = np.array([each.median for each in rows["method"]])
     estimates = rows["diff_mean"].mask(medians, rows.get("diff_median"))
     rows, unlike = _in_one_unit(rows.assign(estimate=estimates, median=medians), method.relative)
-    rows = rows.sort_values("estimate", ascending=not part.higher_better, kind="stable")
+    rows = rows.sort_values("estimate", ascending=not experiment.higher_better, kind="stable")
     rows, clashes = _without_clashes(rows.reset_index(drop=True).assign(place=range(len(rows))))
     notices = [*unlike, *clashes, *_means_among_medians(rows)]
     canvas.prefer_width(4.6 + min(canvas.widest(brief(rows["x"]), LARGE), 2.8))
@@ -30,10 +30,10 @@ def draw(canvas: Canvas, rows: pd.DataFrame, part: Part) -> Axes:
     baseline = canvas.short([rows["y"].iloc[0], *rows["x"]])[0]
     kind = "Median" if rows["median"].any() else "Mean"
     difference = "relative difference" if method.relative else "difference"
-    title = f"{kind} {difference} from {baseline} in {captions.directed_measure(part)}"
+    title = f"{kind} {difference} from {baseline} in {captions.directed_measure(experiment)}"
     caption = [
         "▲ significantly better, ▼ significantly worse, ● a tie.",
-        f"Lines are {prose.percent(1 - part.level)} intervals, unadjusted; p-values are adjusted.",
+        f"Lines are {percent(1 - experiment.alpha)} intervals, unadjusted; p-values are adjusted.",
         captions.stated(rows, intervals=True),
     ]
     reserved = TICKS_BELOW + 3 * line_height(canvas.size) + 3 * PAD  # the title may take 3 lines
@@ -43,7 +43,9 @@ def draw(canvas: Canvas, rows: pd.DataFrame, part: Part) -> Axes:
     rows = rows.iloc[: len(named.names)]
 
     size = MEDIUM if named.size > MEDIUM else SMALL
-    texts = ["untested" if np.isnan(p) else p_phrase(p, part.level) for p in rows["p_adjusted"]]
+    texts = [
+        "untested" if np.isnan(p) else p_phrase(p, experiment.alpha) for p in rows["p_adjusted"]
+    ]
     left, right = max(named.margin, 0.3), canvas.widest(texts, size) + 3 * PAD
     span = canvas.width - left - right
     title = canvas.wrap(title, span + 2 * (min(left, right) - PAD), canvas.size)

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sigtest.analysis.records import Part
+from sigtest.analysis.findings import Experiment
+from sigtest.analysis.method import direction_phrase
 from sigtest.display.palette import BLUE
 from sigtest.plots import captions
 from sigtest.plots.canvas import Canvas
@@ -14,12 +15,11 @@ from sigtest.plots.fitting import LARGE, PAD, brief
 from sigtest.plots.intervals import best_that_fit, draw_intervals, named_rows
 from sigtest.plots.placing import Margins, panel_beside
 from sigtest.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
-from sigtest.report.wording import direction_phrase
 
 _GAP = 0.3  # between panels
 
 
-def draw(canvas: Canvas, board: pd.DataFrame, part: Part) -> Axes:
+def draw(canvas: Canvas, board: pd.DataFrame, experiment: Experiment) -> Axes:
     """Every panel has the algorithms in the order of the first, which is returned."""
     panels = [rows for _, rows in board.groupby("aggregate", sort=False, observed=True)]
     algorithms = panels[0]["algorithm"].tolist()
@@ -33,14 +33,16 @@ def draw(canvas: Canvas, board: pd.DataFrame, part: Part) -> Axes:
     span = room / across - _GAP
 
     titles = [
-        canvas.wrap(_title(rows, part, alone=len(panels) == 1), span + _GAP - 2 * PAD, canvas.size)
+        canvas.wrap(
+            _title(rows, experiment, alone=len(panels) == 1), span + _GAP - 2 * PAD, canvas.size
+        )
         for rows in panels
     ]
     below = TICKS_BELOW + max(title_height(canvas, title) for title in titles)
     caption = [
         *captions.of_board(board, "line is a"),
-        f"The measure is {captions.directed_measure(part)}.",
-        *(sentence for rows in panels for sentence in _own_direction(rows, part)),
+        f"The measure is {captions.directed_measure(experiment)}.",
+        *(sentence for rows in panels for sentence in _own_direction(rows, experiment)),
     ]
     named = best_that_fit(
         canvas, algorithms, caption, [], lambda free: (free - PAD) / tiers - below
@@ -64,18 +66,18 @@ def draw(canvas: Canvas, board: pd.DataFrame, part: Part) -> Axes:
     return first
 
 
-def _own_direction(rows: pd.DataFrame, part: Part) -> list[str]:
+def _own_direction(rows: pd.DataFrame, experiment: Experiment) -> list[str]:
     """Where an aggregate points against its measure, as the win rate of a loss does."""
     best_first = rows["estimate"].dropna().tolist()
-    if len(set(best_first)) < 2 or (best_first[0] > best_first[-1]) == part.higher_better:
+    if len(set(best_first)) < 2 or (best_first[0] > best_first[-1]) == experiment.higher_better:
         return []
-    title = rows["method"].iloc[0].aggregate.title
-    return [f"For the {title}, {direction_phrase(not part.higher_better)}."]
+    title = rows["method"].iloc[0].procedure.title
+    return [f"For the {title}, {direction_phrase(not experiment.higher_better)}."]
 
 
-def _title(rows: pd.DataFrame, part: Part, *, alone: bool) -> str:
+def _title(rows: pd.DataFrame, experiment: Experiment, *, alone: bool) -> str:
     method = rows["method"].iloc[0]
-    title = captions.opening(method.aggregate.title)
+    title = captions.opening(method.procedure.title)
     if method.baseline is not None:
         title += f" against {brief([method.baseline], 24)[0]}"
-    return f"{title} ({captions.measure(part)})" if alone else title
+    return f"{title} ({captions.measure(experiment)})" if alone else title

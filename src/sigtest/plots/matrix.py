@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from sigtest.analysis.records import Findings
+from sigtest.analysis.findings import Findings
 from sigtest.display.palette import LOOKS
 from sigtest.plots.canvas import Canvas
 from sigtest.plots.fitting import (

@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.analysis.matrix import square
-from sigtest.analysis.records import Findings, Part
-from sigtest.data.design import Design
+from sigtest.analysis.findings import Experiment, Findings
+from sigtest.analysis.pairs.matrix import square
+from sigtest.display import prose
 from sigtest.display.palette import LOOKS
 from sigtest.display.values import decimals_for, enumerated, p_phrase, p_value, record
 from sigtest.phrases import counted
 from sigtest.plots import captions
-from sigtest.report import prose
 from sigtest.stats.arrays import Floats
 
 _MOST_WRITTEN = 400  # cells
@@ -32,7 +31,7 @@ class Cells(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    part: Part
+    experiment: Experiment
     pairs: pd.DataFrame
     rows: list[Hashable]
     columns: list[Hashable]
@@ -44,13 +43,13 @@ class Grid:
 
     def caption(self, cells: Cells) -> list[str]:
         sentences = [
-            f"Row against column ({captions.measure(self.part)}): "
+            f"Row against column ({captions.measure(self.experiment)}): "
             "blue ▲ significantly better, orange ▼ significantly worse, grey a tie."
         ]
         if cells.texts:
             sentences.append(f"Each cell has {enumerated([*cells.holds, 'the adjusted p'])}.")
         if self.uneven:
-            sentences.append(f"Means are over each one's own {prose.unit(self.part)}s.")
+            sentences.append(f"Means are over each one's own {prose.unit(self.experiment)}s.")
         return [*sentences, captions.stated(self.pairs)]
 
     def notices(self, *, named: bool) -> list[str]:
@@ -71,9 +70,12 @@ class Grid:
         difference, wins, ties, losses, p = (
             self._square(name) for name in ("diff_mean", "wins", "ties", "losses", "p_adjusted")
         )
-        relative, level = all(method.relative for method in self.pairs["method"]), self.part.level
+        relative, level = (
+            all(method.relative for method in self.pairs["method"]),
+            self.experiment.alpha,
+        )
         # A mean difference over datasets on different scales says little.
-        decimals, with_mean = _two_digits(difference), self.part.shared_scale or relative
+        decimals, with_mean = _two_digits(difference), self.experiment.shared_scale or relative
         full, narrow, least = {}, {}, {}
         for row, column in np.argwhere(~np.isnan(self.verdicts)).tolist():
             at = row, column
@@ -84,7 +86,7 @@ class Grid:
             narrow[at] = f"{mark}\n{_less_zero(mean) or tally}\n{bare_p}"
             least[at] = f"{mark}\n{bare_p}"
 
-        tally = f"wins/ties/losses over {prose.tallied(self.part)}"
+        tally = f"wins/ties/losses over {prose.tallied(self.experiment)}"
         mean = "the mean relative difference" if relative else "the mean difference"
         yield Cells(full, [mean, tally] if with_mean else [tally])
         yield Cells(narrow, [mean] if with_mean else [tally])
@@ -92,29 +94,29 @@ class Grid:
 
     def _square(self, value: str) -> Floats:
         order = list(dict.fromkeys([*self.rows, *self.columns]))
-        cells = square(self.pairs, value, order).to_numpy(dtype=float)
+        cells = square(self.pairs, value, order)
         return cells[: len(self.rows), [order.index(name) for name in self.columns]]
 
 
 def grid_of(
     findings: Findings, rows: Sequence[Hashable] | None, columns: Sequence[Hashable] | None
 ) -> Grid:
-    [part], ranking = findings.parts, findings.ranking
+    experiment, ranking = findings.experiment, findings.ranking
     order = ranking["algorithm"].tolist()
     down, across = ([order.index(name) for name in side or order] for side in (rows, columns))
     # A raw average over datasets on different scales says little.
-    values = ranking["mean" if part.shared_scale else "mean_rank"].to_numpy()
-    decimals = decimals_for(values) if part.shared_scale else 2
+    values = ranking["mean" if experiment.shared_scale else "mean_rank"].to_numpy()
+    decimals = decimals_for(values) if experiment.shared_scale else 2
     means = [captions.figure(value, decimals) for value in values]
     return Grid(
-        part=part,
+        experiment=experiment,
         pairs=findings.pairs,
         rows=[order[at] for at in down],
         columns=[order[at] for at in across],
-        verdicts=square(findings.pairs, "verdict", order).to_numpy()[np.ix_(down, across)],
-        mean_title="Mean" if part.shared_scale else "Mean\nrank",
-        uneven=part.shared_scale
-        and part.design is not Design.RUNS
+        verdicts=square(findings.pairs, "verdict", order)[np.ix_(down, across)],
+        mean_title="Mean" if experiment.shared_scale else "Mean\nrank",
+        uneven=experiment.shared_scale
+        and experiment.design.paired
         and ranking["n"].iloc[down + across].nunique() > 1,
         row_means=[means[at] for at in down],
         column_means=[] if set(across) <= set(down) else [means[at] for at in across],

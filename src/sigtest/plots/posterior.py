@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sigtest.analysis.records import OUTCOMES, Part, Posterior
+from sigtest.analysis.findings import Experiment
+from sigtest.analysis.pairs.bayes import OUTCOMES, Posterior
 from sigtest.display.palette import GREY, LOOKS
 from sigtest.display.values import p_value
 from sigtest.plots import captions
@@ -23,15 +24,16 @@ from sigtest.plots.scales import (
 _CORNERS = np.array([[0.0, 0.0], [0.5, np.sqrt(3) / 2], [1.0, 0.0]])
 
 
-def draw(canvas: Canvas, posterior: Posterior, part: Part) -> Axes:
-    row, method = posterior.row.iloc[0], captions.method_of(posterior.row)
+def draw(canvas: Canvas, posterior: Posterior, experiment: Experiment) -> Axes:
+    [rows] = posterior.rows.by_part()
+    row, method = rows.iloc[0], captions.method_of(rows)
     canvas.prefer_width(4.6)
     x, y = canvas.short(row[["x", "y"]])
     outcomes = [f"{x} better", "equivalent", f"{y} better"]
     chances = [_chance(row[f"p_{outcome}"]) for outcome in OUTCOMES]
     if posterior.shares is not None:
         reading = "Each point is a draw of the three outcomes' chances on another dataset."
-        canvas.set_footer([captions.stated(posterior.row), reading], [])
+        canvas.set_footer([captions.stated(rows), reading], [])
         return _triangle(canvas, posterior.shares, outcomes, chances)
     assert posterior.curve is not None
     assert method.rope is not None
@@ -39,9 +41,9 @@ def draw(canvas: Canvas, posterior: Posterior, part: Part) -> Axes:
         [mark(sign) for sign in LOOKS],
         [f"P({name}) {chance}" for name, chance in zip(outcomes, chances, strict=True)],
     )
-    canvas.set_footer([captions.stated(posterior.row), "Dashed lines bound the rope."], [])
-    title = f"Mean {captions.measure(part)} of {x} minus that of {y}"
-    return _density(canvas, posterior.curve, method.rope, part.higher_better, title)
+    canvas.set_footer([captions.stated(rows), "Dashed lines bound the rope."], [])
+    title = f"Mean {captions.measure(experiment)} of {x} minus that of {y}"
+    return _density(canvas, posterior.curve, method.rope, experiment.higher_better, title)
 
 
 def _chance(p: float) -> str:

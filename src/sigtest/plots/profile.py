@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from sigtest.analysis.records import Part
+from sigtest.analysis.findings import Experiment
 from sigtest.display.palette import BLUE, GREY, VERMILION
 from sigtest.plots import captions
 from sigtest.plots.canvas import Canvas
@@ -30,13 +30,13 @@ _DASHES = ("-", "--", "-.", ":")
 _SHARES = Scale(-0.02, 1.02)
 
 
-def draw(canvas: Canvas, rows: pd.DataFrame, part: Part, *, given: bool) -> Axes:
+def draw(canvas: Canvas, rows: pd.DataFrame, experiment: Experiment, *, given: bool) -> Axes:
     """The thresholds were ``given``, or are the scores' percentiles."""
     curves = [curve for _, curve in rows.groupby("algorithm", sort=False, observed=True)]
     curves.sort(key=lambda curve: -curve["share"].mean())
     named, others = curves[: len(_COLOURS)], curves[len(_COLOURS) :]
     # Between two thresholds, the share is that of the more lenient.
-    steps: Literal["pre", "post"] = "post" if part.higher_better else "pre"
+    steps: Literal["pre", "post"] = "post" if experiment.higher_better else "pre"
     lines = [
         Line2D(curve["threshold"], curve["share"], color=colour, ls=dashes, lw=1.1)
         for curve, colour, dashes in zip(named, _COLOURS, cycle(_DASHES), strict=False)
@@ -47,12 +47,12 @@ def draw(canvas: Canvas, rows: pd.DataFrame, part: Part, *, given: bool) -> Axes
     canvas.set_key(lines, fit_names(names, room, MEDIUM, canvas.letters.width))
 
     caption = captions.of_board(rows, "band is a pointwise")
-    if part.datasets > 1:
+    if experiment.datasets > 1:
         caption.append("Each dataset that every algorithm was run on weighs the same.")
     notices = [f"The other {len(others):,} of {len(curves):,} are thin lines."] if others else []
     canvas.set_footer(caption, notices)
 
-    ax = _axes(canvas, _scale(np.unique(rows["threshold"]), part, given=given), part)
+    ax = _axes(canvas, _scale(np.unique(rows["threshold"]), experiment, given=given), experiment)
     for curve, line in zip(named, lines, strict=True):
         band = curve["threshold"], curve["ci_low"], curve["ci_high"]
         ax.fill_between(
@@ -66,17 +66,20 @@ def draw(canvas: Canvas, rows: pd.DataFrame, part: Part, *, given: bool) -> Axes
     return ax
 
 
-def _scale(thresholds: Floats, part: Part, *, given: bool) -> Scale:
+def _scale(thresholds: Floats, experiment: Experiment, *, given: bool) -> Scale:
     if given:
         return Scale.around(thresholds)
     # The lowest and the highest score may lie so far out as to flatten all the rest.
     inner = thresholds[1:-1] if len(thresholds) > 50 else thresholds
-    return Scale.around(inner, logarithmic=not part.shared_scale)
+    return Scale.around(inner, logarithmic=not experiment.shared_scale)
 
 
-def _axes(canvas: Canvas, thresholds: Scale, part: Part) -> Axes:
-    across = f"Threshold of {captions.directed_measure(part)}"
-    unit, beyond = part.replicate or "dataset", "above" if part.higher_better else "below"
+def _axes(canvas: Canvas, thresholds: Scale, experiment: Experiment) -> Axes:
+    across = f"Threshold of {captions.directed_measure(experiment)}"
+    unit, beyond = (
+        experiment.design.unit or "dataset",
+        "above" if experiment.higher_better else "below",
+    )
     right = thresholds.label_width(canvas, canvas.width) / 2 + PAD
     across = canvas.wrap(across, canvas.width - 1.0, canvas.size, 2)
     below = TICKS_BELOW + title_height(canvas, across)

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from sigtest.analysis.records import Part
-from sigtest.data.design import Design
+from sigtest.analysis.findings import Experiment
+from sigtest.display import prose
 from sigtest.display.palette import GREY, LOOKS
 from sigtest.display.values import p_phrase
 from sigtest.phrases import counted
@@ -24,36 +24,37 @@ from sigtest.plots.scales import (
     title_axis,
     title_height,
 )
-from sigtest.report import prose
 
 _MOST_VECTOR_POINTS = 2_000
 _LEAST_SQUARE = 2.0  # inches, with its titles; the caption and the key give way to it
 
 
-def draw(canvas: Canvas, points: pd.DataFrame, row: pd.DataFrame, part: Part) -> Axes:
+def draw(canvas: Canvas, points: pd.DataFrame, row: pd.DataFrame, experiment: Experiment) -> Axes:
     """``points`` has x, y and the sign of x − y. Where runs are not paired, each has one score."""
     canvas.prefer_width(4.4)
     x, y = canvas.short(row.iloc[0][["x", "y"]])
-    finding = _finding(row, x, y, part.level)
+    finding = _finding(row, x, y, experiment.alpha)
     caption = [captions.stated(row)]
-    if part.design is Design.RUNS:
+    if not experiment.design.paired:
         canvas.set_footer(["A point is a run, and a line their mean.", *caption], [])
-        return _side_by_side(canvas, points, [x, y], finding, part)
+        return _side_by_side(canvas, points, [x, y], finding, experiment)
 
-    points = points.assign(outcome=points["sign"] * (1 if part.higher_better else -1))
+    points = points.assign(outcome=points["sign"] * (1 if experiment.higher_better else -1))
     counts = [int((points["outcome"] == sign).sum()) for sign in LOOKS]
     outcomes = zip((f"{x} better", "level", f"{y} better"), counts, strict=True)
-    texts = [f"{outcome} on {counted(count, prose.unit(part))}" for outcome, count in outcomes]
+    texts = [
+        f"{outcome} on {counted(count, prose.unit(experiment))}" for outcome, count in outcomes
+    ]
     if canvas.free_height > _LEAST_SQUARE + 0.5:
         canvas.set_key([mark(sign) for sign in LOOKS], texts)
-    titles = [*(f"{name}: {captions.measure(part)}" for name in (x, y)), finding]
-    if part.design is Design.ITEMS and points[["x", "y"]].isin([0, 1]).all(axis=None):
+    titles = [*(f"{name}: {captions.measure(experiment)}" for name in (x, y)), finding]
+    if prose.unit(experiment) == "item" and points[["x", "y"]].isin([0, 1]).all(axis=None):
         canvas.set_footer(caption, [], leave=_LEAST_SQUARE)
-        return _two_by_two(canvas, points, titles, part.higher_better)
+        return _two_by_two(canvas, points, titles, experiment.higher_better)
     if points.duplicated(["x", "y"]).any():
         caption = ["A larger point stands for several.", *caption]
     canvas.set_footer(caption, [], leave=_LEAST_SQUARE)
-    return _against_each_other(canvas, points, titles, logarithmic=not part.shared_scale)
+    return _against_each_other(canvas, points, titles, logarithmic=not experiment.shared_scale)
 
 
 def _finding(row: pd.DataFrame, x: str, y: str, level: float) -> str:
@@ -133,7 +134,7 @@ def _two_by_two(
 
 
 def _side_by_side(
-    canvas: Canvas, points: pd.DataFrame, names: list[str], finding: str, part: Part
+    canvas: Canvas, points: pd.DataFrame, names: list[str], finding: str, experiment: Experiment
 ) -> Axes:
     runs = [np.sort(points[side].dropna().to_numpy()) for side in ("x", "y")]
     scale = Scale.around(np.concatenate(runs))
@@ -141,7 +142,8 @@ def _side_by_side(
     left, right = max(named.margin, 0.3), scale.label_width(canvas, canvas.width) / 2 + PAD
     span = canvas.width - left - right
     title, heading = (
-        canvas.wrap(text, span, canvas.size) for text in (captions.directed_measure(part), finding)
+        canvas.wrap(text, span, canvas.size)
+        for text in (captions.directed_measure(experiment), finding)
     )
     above, below = title_height(canvas, heading) + PAD, TICKS_BELOW + title_height(canvas, title)
     height = min(1.1, canvas.free_height - above - below)

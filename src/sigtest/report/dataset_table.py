@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sigtest.analysis.records import Method, Note
+from sigtest.analysis.method import Method, direction_phrase
+from sigtest.display import prose
 from sigtest.display.palette import LOOKS
 from sigtest.display.values import (
     MOST_DECIMALS,
@@ -18,18 +19,17 @@ from sigtest.display.values import (
     row_decimals,
     written_decimals,
 )
-from sigtest.phrases import capitalised, counted
-from sigtest.report import prose
+from sigtest.notes import Note
+from sigtest.phrases import capitalised, counted, percent
 from sigtest.report.content import IN_BOLD, Cell, Table, cell, text_cell
 from sigtest.report.pair_tables import only_some
 from sigtest.report.standing import Standing
-from sigtest.report.wording import direction_phrase, sentence
 from sigtest.stats.arrays import Floats, Ints
 
 
 def per_dataset(standing: Standing, *, spread: bool = True, fewer: bool = False) -> Table | None:
     """``fewer`` takes a decimal off."""
-    columns, part = standing.columns("datasets"), standing.part
+    columns, experiment = standing.columns("datasets"), standing.experiment
     if not len(columns["dataset"]):
         return None
     row_of, datasets = pd.factorize(columns["dataset"])
@@ -40,10 +40,10 @@ def per_dataset(standing: Standing, *, spread: bool = True, fewer: bool = False)
     spread = spread and bool(np.isfinite(std).any())
     first = np.unique(row_of, return_index=True)[1]
     metrics = list(zip(columns["measure"][first], columns["higher_better"][first], strict=True))
-    own_metrics = part.preparation.across_metrics and metrics[0][0] != part.measure
-    alike = part.shared_scale and not own_metrics
+    own_metrics = experiment.preparation.across_metrics and metrics[0][0] != experiment.measure
+    alike = experiment.shared_scale and not own_metrics
     # Scores that were given to three decimals must not seem to have a fourth.
-    as_given = standing.digits is None and part.replicates[1] <= 1
+    as_given = standing.digits is None and experiment.units[1] <= 1
     given = written_decimals(mean) if as_given else MOST_DECIMALS
     rows = []
     for row, dataset in enumerate(datasets):
@@ -58,13 +58,13 @@ def per_dataset(standing: Standing, *, spread: bool = True, fewer: bool = False)
         )
 
     labels = ["Dataset", "Metric"] if own_metrics else ["Dataset"]
-    what = prose.measure(part)
+    what = prose.measure(experiment)
     if own_metrics:
         directions = (
             f"{label(name)}: {direction_phrase(up)}" for name, up in dict(metrics).items()
         )
         what = f"each dataset's own metric ({'; '.join(directions)})"
-    footer = _footer(standing, verdict, len(labels)) if part.datasets > 1 else []
+    footer = _footer(standing, verdict, len(labels)) if experiment.datasets > 1 else []
 
     def briefer() -> Table:
         """A digit goes first; then the sd, with that digit back; then both."""
@@ -166,23 +166,23 @@ def lacking_ratio(standing: Standing) -> int:
 
 
 def _caption(standing: Standing, what: str, *, spread: bool, footer: bool) -> list[str]:
-    part, within = standing.part, methods_within(standing)
-    over = "runs" if part.items and spread else f"{part.replicate}s"
+    experiment, within = standing.experiment, methods_within(standing)
+    over = "runs" if experiment.items and spread else f"{experiment.design.unit}s"
     shown = f"Mean{' ± sd' if spread else ''} of {what} over the {over}"
-    if part.replicates[1] <= 1:
-        shown = capitalised(what) if part.preparation.across_metrics else f"The {what}"
+    if experiment.units[1] <= 1:
+        shown = capitalised(what) if experiment.preparation.across_metrics else f"The {what}"
     sentences = [f"{shown}, {IN_BOLD}."]
-    if part.preparation.filled:
+    if experiment.preparation.filled:
         sentences.append(
-            f"{counted(part.preparation.filled, 'missing run')} had a score filled in."
+            f"{counted(experiment.preparation.filled, 'missing run')} had a score filled in."
         )
-    baseline = label(standing.findings.baselines[standing.number])
+    baseline = label(standing.findings.baseline)
     if standing.baseline is None:
         return [*sentences, f"There are no verdicts, because {baseline} has no runs here."]
     if within:
         sentences.append(
             f"▲ significantly better and ▼ significantly worse than {baseline} at the "
-            f"{prose.percent(part.level)} level, by {prose.tests(within)}"
+            f"{percent(experiment.alpha)} level, by {prose.tests(within)}"
             f"{adjustment_within(standing, within)}."
         )
     if unknown := lacking_ratio(standing):
@@ -193,7 +193,7 @@ def _caption(standing: Standing, what: str, *, spread: bool, footer: bool) -> li
     notes = Counter(note for notes in standing.columns("datasets")["note"] for note in notes)
     for caution in (Note.UNCORRECTED, Note.DEPENDENT_ITEMS, Note.SINGLE_RUN):
         if notes[caution]:
-            sentences.append(f"In {counted(notes[caution], 'cell')}: {sentence(caution)}.")
+            sentences.append(f"In {counted(notes[caution], 'cell')}: {caution!s}.")
     if footer:
         sentences.append(f"W/T/L counts the wins, ties and losses against {baseline}.")
     return sentences + only_some(standing)
@@ -201,10 +201,10 @@ def _caption(standing: Standing, what: str, *, spread: bool, footer: bool) -> li
 
 def scores(standing: Standing) -> Table | None:
     """Each dataset's means, or each score of a lone dataset. Items are too many to list."""
-    columns, part = standing.columns("scores"), standing.part
-    if not len(columns["score"]):
+    columns, experiment = standing.columns("scores"), standing.experiment
+    if not len(columns.get("score", ())):
         return None
-    roles = ["dataset"] if prose.unit(part) == "dataset" else ["repeat", "fold", "run"]
+    roles = ["dataset"] if prose.unit(experiment) == "dataset" else ["repeat", "fold", "run"]
     roles = [role for role in roles if role in columns] or ["dataset"]
     numbers: dict[tuple[Any, ...], int] = {}
     keys = zip(*(columns[role].tolist() for role in roles), strict=True)
@@ -216,15 +216,17 @@ def scores(standing: Standing) -> Table | None:
             *map(
                 cell,
                 map(
-                    number, values.tolist(), decimals_of(standing, values, alike=part.shared_scale)
+                    number,
+                    values.tolist(),
+                    decimals_of(standing, values, alike=experiment.shared_scale),
                 ),
             ),
         ]
         for key, values in zip(numbers, table, strict=True)
     ]
-    caption = f"Each algorithm's {prose.measure(part)} on each {prose.unit(part)}"
-    if part.datasets > 1 and part.replicates[1] > 1:
-        caption += f", averaged over its own {part.replicate}s"
+    caption = f"Each algorithm's {prose.measure(experiment)} on each {prose.unit(experiment)}"
+    if experiment.datasets > 1 and experiment.units[1] > 1:
+        caption += f", averaged over its own {experiment.design.unit}s"
     header = [*map(str.capitalize, roles), *(standing.names[place] for place in standing.shown)]
     return Table(
         "scores",

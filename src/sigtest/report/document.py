@@ -1,17 +1,18 @@
 """A report's content, which each format writes in its own way. All of it is built on demand."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sigtest.analysis.records import Findings
-from sigtest.report import dataset_table, pair_tables, prose, rank_tables
+from sigtest.analysis.findings import Findings
+from sigtest.display import prose
+from sigtest.report import dataset_table, pair_tables, rank_tables
 from sigtest.report.content import Sentence, Table
-from sigtest.report.contest import Contest, contest
-from sigtest.report.methods import methods
+from sigtest.report.method_paragraph import methods
 from sigtest.report.overview import Overview, overview
 from sigtest.report.sections import Contents
-from sigtest.report.standing import Standing, standings
+from sigtest.report.standing import Standing
 from sigtest.report.summary import summary
 
 TITLE = "Comparison of algorithms"
@@ -27,18 +28,16 @@ class Chapter:
 
     standing: Standing
     contents: Contents
+    number: int  # among the chapters, from 0
+    chapters: int  # in the whole report
 
     @property
     def title(self) -> str:
-        return prose.title(self.standing.part)
-
-    @cached_property
-    def contest(self) -> Contest:
-        return contest(self.standing)
+        return prose.title(self.standing.experiment)
 
     @cached_property
     def summary(self) -> list[str]:
-        return summary(self.standing, self.contest) if "summary" in self.contents.sections else []
+        return summary(self.standing) if "summary" in self.contents.sections else []
 
     @cached_property
     def method(self) -> list[Sentence]:
@@ -48,7 +47,7 @@ class Chapter:
         standing, sections = self.standing, self.contents.sections
         if section not in sections:
             return None
-        if section == "datasets" and standing.part.datasets == 1 and not self.contents.chosen:
+        if section == "datasets" and standing.experiment.datasets == 1 and not self.contents.chosen:
             return None  # its one row would repeat the ranking
         if section == "pairs":
             return pair_tables.pairs(standing, with_notes="summary" not in sections)
@@ -63,7 +62,7 @@ class Chapter:
     @property
     def table_sections(self) -> list[str]:
         """Those of a page, where the per-dataset table already holds the datasets' scores."""
-        repeated = not self.contents.chosen and self.standing.part.datasets > 1
+        repeated = not self.contents.chosen and self.standing.experiment.datasets > 1
         sections = self.contents.sections - ({"scores"} if repeated else set())
         return [section for section in _TABLES if section in sections]
 
@@ -86,7 +85,7 @@ class Chapter:
 
     def _why_no_diagram(self) -> str:
         standing = self.standing
-        if len(standing.findings.parts) > _MOST_DIAGRAMS and standing.number >= _FIRST_FEW:
+        if self.chapters > _MOST_DIAGRAMS and self.number >= _FIRST_FEW:
             return f"only the first {_FIRST_FEW} of so many parts have one"
         if len(standing.names) > _MOST_DRAWN:
             return f"over {_MOST_DRAWN} algorithms would not be legible"
@@ -106,7 +105,7 @@ class Chapter:
         from sigtest.plots.saving import render
 
         figure = Figure()
-        draw(self.standing.findings, self.standing.number, figure, width=None, caption=True)
+        draw(self.standing.findings, figure, width=None, caption=True)
         if self.has_fonts:  # so the warning filters, which all threads share, stay untouched
             return render(figure, kind, dpi)
         with warnings.catch_warnings():
@@ -116,7 +115,7 @@ class Chapter:
 
 @dataclass(frozen=True)
 class Document:
-    findings: Findings
+    findings: Sequence[Findings]  # of each part
     contents: Contents
 
     def shows(self, section: str) -> bool:
@@ -124,14 +123,16 @@ class Document:
 
     @cached_property
     def chapters(self) -> list[Chapter]:
-        parts = standings(self.findings, self.contents.digits)
-        return [Chapter(standing, self.contents) for standing in parts]
+        return [
+            Chapter(Standing(own, self.contents.digits), self.contents, number, len(self.findings))
+            for number, own in enumerate(self.findings)
+        ]
 
     @cached_property
     def overview(self) -> Overview | None:
         if not self.shows("summary"):
             return None
-        return overview([(chapter.standing, chapter.contest) for chapter in self.chapters])
+        return overview([chapter.standing for chapter in self.chapters])
 
     @property
     def sources(self) -> list[str]:

@@ -5,19 +5,19 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
+from sigtest.analysis.method import direction_phrase
+from sigtest.display import prose
 from sigtest.display.values import EMPTY, number
 from sigtest.phrases import counted
-from sigtest.report import prose
 from sigtest.report.content import Cell, Table, cell, text_cell
-from sigtest.report.contest import Contest, rivals_of
 from sigtest.report.rank_tables import estimate, is_share, leaderboard
+from sigtest.report.rivals import rivals_of
 from sigtest.report.standing import Standing
 from sigtest.report.summary import listed
-from sigtest.report.wording import direction_phrase
 
 MOST_PARTS = 8  # that stand side by side
 _LEGEND = "★ marks the recommended one, and ☆ others that could be the best."
-_THIN = "A ? marks one that there was too little to compare with the leader."
+_HARDLY_TESTED = "A ? marks one that there was too little to compare with the leader."
 
 
 class Overview(NamedTuple):
@@ -26,23 +26,24 @@ class Overview(NamedTuple):
 
 
 class Choice(NamedTuple):
+    """What there is to choose from in one part, beside its leader."""
+
     standing: Standing
-    contest: Contest
     others: list[int]  # the places of those that could be the best as well
-    thin: list[int]  # and of those that were hardly tested against the leader
+    hardly_tested: list[int]  # and of those that were hardly tested against the leader
 
     @property
     def has_leader(self) -> bool:
         return bool(self.standing.family.methods)
 
 
-def overview(parts: list[tuple[Standing, Contest]]) -> Overview:
-    choices = [_choice(standing, contest) for standing, contest in parts]
+def overview(parts: list[Standing]) -> Overview:
+    choices = [_choice(standing) for standing in parts]
     first = choices[:MOST_PARTS]
     advice = [_recommendation(choice) for choice in first]
     tables = [table for choice in first if (table := _leaderboard(choice))]
     if len(choices) > 1:
-        titles = [prose.title(choice.standing.part) for choice in first]
+        titles = [prose.title(choice.standing.experiment) for choice in first]
         advice = [f"{title}. {text}" for title, text in zip(titles, advice, strict=True)]
         advice.insert(0, _overall(choices))
         tables.insert(0, _grid(first, titles))
@@ -51,36 +52,38 @@ def overview(parts: list[tuple[Standing, Contest]]) -> Overview:
     return Overview(advice, tables)
 
 
-def _choice(standing: Standing, contest: Contest) -> Choice:
+def _choice(standing: Standing) -> Choice:
     scored = [place for place, row in enumerate(standing.ranking) if row["n"]]
-    others = [at for at in scored if at != contest.leader and at not in contest.ruled_out]
-    unsettled = rivals_of(standing, standing.pairs, contest.leader).unsettled.values()
-    thin = sorted(set(scored).intersection(chain(*unsettled)))
-    return Choice(standing, contest, others, thin)
+    others = [at for at in scored if at != standing.leader and at not in standing.ruled_out]
+    unsettled = rivals_of(standing, standing.pairs, standing.leader).unsettled.values()
+    hardly_tested = sorted(set(scored).intersection(chain(*unsettled)))
+    return Choice(standing, others, hardly_tested)
 
 
 def _recommendation(choice: Choice) -> str:
-    standing, leader = choice.standing, choice.contest.leader
+    standing, leader = choice.standing, choice.standing.leader
     if not choice.has_leader:
         return "There is too little here to recommend any algorithm."
-    name, thin = standing.names[leader], choice.thin
+    name, hardly_tested = standing.names[leader], choice.hardly_tested
     sentences = [f"Choose {name}."]
-    if leader in choice.contest.ruled_out:
+    if leader in choice.standing.ruled_out:
         sentences = [f"{name} ranks first, but each algorithm has a rival that beats it."]
-    elif not choice.others and not thin:
+    elif not choice.others and not hardly_tested:
         sentences.append("It comes first, and no other is likely to be the best.")
-    if close := [place for place in choice.others if place not in thin]:
+    if close := [place for place in choice.others if place not in hardly_tested]:
         sentences.append(
             f"It comes first, but its lead over {_few(standing, close)} could be chance, so "
             "cost or simplicity may decide between them."
         )
-    if thin:
-        sentences.append(f"There was too little to compare it with {listed(standing, thin)}.")
+    if hardly_tested:
+        sentences.append(
+            f"There was too little to compare it with {listed(standing, hardly_tested)}."
+        )
     return " ".join(sentences)
 
 
 def _overall(choices: list[Choice]) -> str:
-    noun = "metric" if list(choices[0].standing.part.labels) == ["metric"] else "part"
+    noun = "metric" if list(choices[0].standing.experiment.labels) == ["metric"] else "part"
     decided = [choice for choice in choices if choice.has_leader]
     if not decided:
         return f"No {noun} has enough to recommend any algorithm."
@@ -89,11 +92,11 @@ def _overall(choices: list[Choice]) -> str:
         every = f"both {noun}s"
     if len(decided) < len(choices):
         every += " that could be tested"
-    leaders = {choice.standing.names[choice.contest.leader] for choice in decided}
+    leaders = {choice.standing.names[choice.standing.leader] for choice in decided}
     if len(leaders) == 1:
         return f"{leaders.pop()} comes first on {every}."
     safe = set.intersection(
-        *({c.standing.names[at] for at in (c.contest.leader, *c.others)} for c in decided)
+        *({c.standing.names[at] for at in (c.standing.leader, *c.others)} for c in decided)
     )
     if not safe:
         return f"No algorithm could be the best on {every}: decide which matters most."
@@ -114,28 +117,28 @@ def _few(standing: Standing, places: list[int]) -> str:
 
 
 def _marked(choice: Choice, place: int, own: Cell) -> Cell:
-    if not choice.has_leader or place not in (choice.contest.leader, *choice.others):
+    if not choice.has_leader or place not in (choice.standing.leader, *choice.others):
         return own
-    if place == choice.contest.leader:
+    if place == choice.standing.leader:
         return own._replace(bold=True, badge="★")
-    return own._replace(badge="?" if place in choice.thin else "☆")
+    return own._replace(badge="?" if place in choice.hardly_tested else "☆")
 
 
 def _legend(choices: list[Choice]) -> list[str]:
     doubtful = any(
-        choice.has_leader and set(choice.others) & set(choice.thin) for choice in choices
+        choice.has_leader and set(choice.others) & set(choice.hardly_tested) for choice in choices
     )
-    return [_LEGEND, _THIN] if doubtful else [_LEGEND]
+    return [_LEGEND, _HARDLY_TESTED] if doubtful else [_LEGEND]
 
 
 def _grid(choices: list[Choice], titles: list[str]) -> Table:
     columns, header = [], ["Algorithm"]
     for choice, title in zip(choices, titles, strict=True):
-        standing, board = choice.standing, choice.contest.leaderboard
+        standing, board = choice.standing, choice.standing.quoted_leaderboard
         if board:
             values = {row["algorithm"]: estimate(standing, row) for row in board}
-            kind = board[0]["method"].aggregate.title
-            rises = is_share(board[0]) or standing.part.higher_better
+            kind = board[0]["method"].procedure.title
+            rises = is_share(board[0]) or standing.experiment.higher_better
         else:
             values = {row["algorithm"]: number(row["mean_rank"], 2) for row in standing.ranking}
             kind, rises = "mean rank", False
@@ -164,5 +167,5 @@ def _leaderboard(choice: Choice) -> Table | None:
         [name, _marked(choice, place, score), *rest]
         for place, (name, score, *rest) in zip(places, table.rows, strict=True)
     ]
-    title = ", ".join(filter(None, [table.title, prose.title(standing.part)]))
+    title = ", ".join(filter(None, [table.title, prose.title(standing.experiment)]))
     return replace(table, title=title, rows=rows, caption=[*_legend([choice]), *table.caption])

@@ -3,11 +3,11 @@
 import math
 from itertools import combinations
 
+from sigtest.display import prose
 from sigtest.display.values import EMPTY, Value, interval, number, p_phrase, p_value, record
-from sigtest.report import prose
-from sigtest.report.comparisons import Comparisons, Pair
+from sigtest.phrases import percent
 from sigtest.report.content import Cell, Table, across, cell, text_cell, verdict_cell
-from sigtest.report.standing import Standing
+from sigtest.report.standing import Comparisons, Pair, Standing
 
 _MOST_LISTED = 10  # algorithms, whose pairs are all listed
 _SIGNS = {1.0: "W", 0.0: ".", -1.0: "L"}
@@ -15,7 +15,7 @@ _SIGNS = {1.0: "W", 0.0: ".", -1.0: "L"}
 
 def pairs(standing: Standing, *, with_notes: bool) -> Table | None:
     """Those with the focus; else all where they are few, or those with the baseline."""
-    names, part, focus = standing.names, standing.part, standing.focus
+    names, experiment, focus = standing.names, standing.experiment, standing.focus
     title, places = "Pairs", list(combinations(range(min(len(names), _MOST_LISTED)), 2))
     if focus is not None:
         title, places = f"Pairs with {names[focus]}", [(focus, y) for y in range(len(names))]
@@ -32,8 +32,8 @@ def pairs(standing: Standing, *, with_notes: bool) -> Table | None:
         "Verdict": [verdict_cell(row.verdict) for row in rows],
     }
     caption = [f"Verdicts are for x{_by(standing.family)}."]
-    caption += prose.pair_notes(standing.family, names) if with_notes else []
-    p_values = {"Adj. p": [cell(p_value(row.p, part.level)) for row in rows]}
+    caption += standing.pair_notes() if with_notes else []
+    p_values = {"Adj. p": [cell(p_value(row.p, experiment.alpha)) for row in rows]}
 
     def so_far(briefer: Table | None) -> Table:
         way_back = None if briefer is None else lambda: briefer
@@ -45,13 +45,15 @@ def pairs(standing: Standing, *, with_notes: bool) -> Table | None:
     differences = [_difference(standing, row, row.centre, signed=True) for row in rows]
     if any(difference.text for difference in differences):
         columns["Difference"] = list(map(cell, differences))
-        columns[f"{prose.percent(1 - part.level)} interval"] = [
+        columns[f"{percent(1 - experiment.alpha)} interval"] = [
             _interval(standing, r) for r in rows
         ]
         caption += _about_differences(rows)
         table = so_far(table)
     columns["W/T/L"] = [text_cell(record(*standing.record(row))) for row in rows]
-    caption.append(f"W/T/L counts the {prose.tallied(part)} on which x is better, level and worse.")
+    caption.append(
+        f"W/T/L counts the {prose.tallied(experiment)} on which x is better, level and worse."
+    )
     return so_far(table)
 
 
@@ -65,7 +67,9 @@ def _difference(standing: Standing, pair: Pair, value: float, *, signed: bool = 
     """Nothing where it would be a raw average over datasets whose scales differ."""
     style = {"signed": signed, "may_vanish": pair.verdict == 0}  # a WIN must not round to 0
     if not pair.method.relative:
-        return number(value, standing.decimals, **style) if standing.part.shared_scale else EMPTY
+        return (
+            number(value, standing.decimals, **style) if standing.experiment.shared_scale else EMPTY
+        )
     share = number(100 * value, 1, **style)
     return share if share.number is None else Value(f"{share.text}%", value, "+0.0%;-0.0%")
 
@@ -106,11 +110,11 @@ def only_some(standing: Standing) -> list[str]:
 
 
 def matrix(standing: Standing, *, details: bool = True) -> Table:
-    part, shown = standing.part, standing.shown
-    averaged = part.shared_scale or all(method.relative for method in standing.pairs.methods)
+    experiment, shown = standing.experiment, standing.shown
+    averaged = experiment.shared_scale or all(method.relative for method in standing.pairs.methods)
     lines = {
-        "Mean difference": f"the mean difference in {prose.measure(part)}",
-        "Wins/ties/losses": f"wins/ties/losses over the {prose.tallied(part)}",
+        "Mean difference": f"the mean difference in {prose.measure(experiment)}",
+        "Wins/ties/losses": f"wins/ties/losses over the {prose.tallied(experiment)}",
         "Adjusted p": "the adjusted p",
     }
     # A mark needs a number to stand by, so without a difference the p comes first.
@@ -125,7 +129,7 @@ def matrix(standing: Standing, *, details: bool = True) -> Table:
         values = (
             _difference(standing, pair, pair.mean, signed=True),
             Value(record(*standing.record(pair))),
-            p_value(pair.p, part.level)._replace(text=p_phrase(pair.p, part.level)),
+            p_value(pair.p, experiment.alpha)._replace(text=p_phrase(pair.p, experiment.alpha)),
         )
         return cell(*(values[line] for line in order), verdict=pair.verdict)
 
@@ -133,7 +137,11 @@ def matrix(standing: Standing, *, details: bool = True) -> Table:
     caption = [
         f"Row against column: {', '.join(meanings)}.",
         f"▲ marks a row that is significantly better, ▼ significantly worse{_by(standing.pairs)}.",
-        *([] if part.shared_scale or not averaged else ["Percentages are of typical scores."]),
+        *(
+            []
+            if experiment.shared_scale or not averaged
+            else ["Percentages are of typical scores."]
+        ),
         *of_all_pairs(standing),
         *only_some(standing),
     ]

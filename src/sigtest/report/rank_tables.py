@@ -2,37 +2,37 @@
 
 from itertools import pairwise
 
-from sigtest.data.design import Design
+from sigtest.analysis.method import interval_phrase
+from sigtest.display import prose
 from sigtest.display.values import Value, interval, label, number, percentage, record
-from sigtest.report import prose
+from sigtest.phrases import percent
 from sigtest.report.content import Table, across, cell, text_cell, verdict_cell
-from sigtest.report.leaderboard_wording import interval_phrase
 from sigtest.report.standing import Row, Standing
 
 
 def ranking(standing: Standing, *, spread: bool = True) -> Table:
-    part, rows, focus = standing.part, standing.ranking, standing.focus
-    unit = prose.unit(part)
+    experiment, rows, focus = standing.experiment, standing.ranking, standing.focus
+    unit = prose.unit(experiment)
     columns = {"Algorithm": list(map(text_cell, standing.names))}
     caption = ["Best first."]
-    if part.design not in (Design.RUNS, Design.ITEMS):
+    if experiment.design.across_datasets or not experiment.design.ranked_by_mean:
         columns["Mean rank"] = [cell(number(row["mean_rank"], 2)) for row in rows]
         ranks = [round(row["mean_rank"], 9) for row in rows]
         caption = [f"Best first, by mean rank over the {unit}s."]
         if any(before > after for before, after in pairwise(ranks)):
             caption = [f"Best first, by mean difference. Ranks are over the {unit}s."]
     sds = [number(row["std"], standing.decimals, may_vanish=True) for row in rows]
-    spread = spread and part.shared_scale and any(sd.text for sd in sds)
+    spread = spread and experiment.shared_scale and any(sd.text for sd in sds)
     if spread:
         means = (standing.score(row["mean"]) for row in rows)
         columns["Mean ± sd"] = list(map(cell, means, sds))
         caption.append(f"The sd is over the {'run' if unit == 'item' else unit}s.")
-    elif part.shared_scale:
+    elif experiment.shared_scale:
         columns["Mean"] = [cell(standing.score(row["mean"])) for row in rows]
     counts = [row["n"] for row in rows]
-    if part.shared_scale and len(set(counts)) > 1 and part.design is not Design.RUNS:
+    if experiment.shared_scale and len(set(counts)) > 1 and experiment.design.paired:
         caption.append(f"Means over different {unit}s are not comparable.")
-    if part.shared_scale and _leaderboard_differs(standing):
+    if experiment.shared_scale and _leaderboard_differs(standing):
         caption.append("Unlike the leaderboard's, these means are of all that each completed.")
     columns[f"{unit.capitalize()}s"] = [cell(number(n, 0)) for n in counts]
     if focus is None:
@@ -79,16 +79,16 @@ def estimate(standing: Standing, row: Row, value: float | None = None) -> Value:
 
 
 def leaderboard(standing: Standing) -> Table | None:
-    part, rows = standing.part, standing.rows("leaderboard")
+    experiment, rows = standing.experiment, standing.rows("leaderboard")
     if not standing.leaderboard:
         return None
     top = standing.leaderboard[0]
     method = top["method"]
     columns = {
         "Algorithm": [text_cell(row["algorithm"]) for row in rows],
-        method.aggregate.title.capitalize(): [cell(estimate(standing, row)) for row in rows],
+        method.procedure.title.capitalize(): [cell(estimate(standing, row)) for row in rows],
     }
-    caption = [f"The {method.aggregate.title} of each algorithm by {prose.measure(part)}."]
+    caption = [f"The {method.procedure.title} of each algorithm by {prose.measure(experiment)}."]
     if is_share(top):
         caption.append("It is the share of rivals that it beats on a dataset, with ties as halves.")
     ends = [
@@ -96,12 +96,16 @@ def leaderboard(standing: Standing) -> Table | None:
         for row in rows
     ]
     if any(ends):
-        columns[f"{prose.percent(1 - part.level)} interval"] = list(map(text_cell, ends))
+        columns[f"{percent(1 - experiment.alpha)} interval"] = list(map(text_cell, ends))
         caption.append(f"Each has its {interval_phrase(method)}.")
         caption.append("Two intervals can overlap although their algorithms differ.")
     if any(row["filled"] for row in rows):
         columns["Filled"] = [cell(number(row["filled"], 0)) for row in rows]
-        worst = "" if part.preparation.filled else ": a failed one took the worst score on its key"
+        worst = (
+            ""
+            if experiment.preparation.filled
+            else ": a failed one took the worst score on its key"
+        )
         caption.append(f"Filled counts the missing runs that were given a score{worst}.")
     notes = [row["note"] for row in rows]
     caption += prose.notes(notes, lambda at: label(rows[at]["algorithm"]), "algorithm")

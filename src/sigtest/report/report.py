@@ -2,11 +2,12 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
-from sigtest.analysis.records import Findings
+from sigtest.analysis.findings import Findings
 from sigtest.display.saving import FORMATS, check_destination, write_whole
 from sigtest.paths import expanded
 from sigtest.report.document import Document
@@ -22,7 +23,7 @@ class Report:
     Made by ``results.sigtest.report()``. It shows itself with ``print`` and in a notebook.
     """
 
-    def __init__(self, findings: Findings, contents: Contents) -> None:
+    def __init__(self, findings: Sequence[Findings], contents: Contents) -> None:
         self._findings = findings
         self._contents = contents
 

@@ -1,83 +1,116 @@
-"""One part's share of the findings, with its algorithms in rank order."""
+"""One part's findings as a report reads them, with the algorithms in the order of the ranking.
 
-from collections.abc import Hashable, Iterator
+An algorithm's *place* is its position in that order, from 0.
+"""
+
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from sigtest.analysis.records import Findings, Part
-from sigtest.analysis.rows import verdict_signs
-from sigtest.data.design import Design
+from sigtest.analysis.findings import Experiment, Findings
+from sigtest.analysis.method import Method
+from sigtest.analysis.result_rows import verdict_signs
+from sigtest.display import prose
 from sigtest.display.values import Value, decimals_for, label, number
-from sigtest.report.comparisons import Columns, Comparisons, Pair
+from sigtest.notes import Note
+
+Columns: TypeAlias = Mapping[Hashable, NDArray[Any]]
+
+
+class Pair(NamedTuple):
+    """The comparison of a pair, as seen from either of its algorithms."""
+
+    verdict: float  # 1, 0 or −1; NaN where it was not tested
+    mean: float  # of the differences
+    centre: float  # what the interval is of: that mean, or the Hodges–Lehmann median
+    low: float
+    high: float
+    record: tuple[int, int, int]  # wins, ties and losses
+    p: float  # adjusted
+    method: Method
+    notes: tuple[object, ...]
+
+
+class Comparisons:
+    """The rows of some pairs, looked up by the places of their two algorithms."""
+
+    def __init__(self, columns: Columns, places: Mapping[Hashable, int]) -> None:
+        self.columns = columns
+        self.x, self.y = (np.fromiter(map(places.get, columns[side]), int) for side in "xy")
+        self._rows = np.full((len(places), len(places)), -1)
+        self._rows[self.x, self.y] = self._rows[self.y, self.x] = np.arange(len(self.x))
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @cached_property
+    def tested(self) -> NDArray[np.bool_]:
+        tested: NDArray[np.bool_] = ~np.isnan(self.columns["verdict"])
+        return tested
+
+    @cached_property
+    def methods(self) -> dict[Method, int]:
+        """The methods of the tested rows, each with its number of rows, the commonest first."""
+        codes, distinct = pd.factorize(self.columns["method"][self.tested])
+        counts = zip(distinct, np.bincount(codes).tolist(), strict=True)
+        return dict(sorted(counts, key=lambda counted: -counted[1]))
+
+    def has_note(self, note: Note) -> bool:
+        return any(note in notes for notes in set(self.columns["note"]))
+
+    def between(self, x: int, y: int) -> Pair:
+        row, columns = self._rows[x, y], self.columns
+        method, sign = columns["method"][row], 1 if self.x[row] == x else -1
+        verdict, mean, centre, low, high = (
+            sign * columns[name].item(row)
+            for name in (
+                *("verdict", "diff_mean", "diff_median" if method.median else "diff_mean"),
+                *("ci_low", "ci_high")[::sign],
+            )
+        )
+        wins, ties, losses = (columns[n].item(row) for n in ("wins", "ties", "losses")[::sign])
+        p, notes = columns["p_adjusted"].item(row), columns["note"][row]
+        return Pair(verdict, mean, centre, low, high, (wins, ties, losses), p, method, notes)
+
 
 Row: TypeAlias = dict[Hashable, Any]
 
 # With more algorithms than the first, tables that grow with their square show only the second.
 _MOST_IN_FULL, _BEST_FEW = 200, 30
-_LABELLED = ("pairs", "ranking", "coverage", "versus", "suite", "omnibus", "best", "leaderboard")
-
-
-class Frames:
-    """The frames as arrays, since slicing a DataFrame for each of many parts is slow."""
-
-    def __init__(self, findings: Findings) -> None:
-        self.findings = findings
-        self._split: dict[str, tuple[Columns, list[int]]] = {}
-
-    def of_part(self, name: str, part: int) -> Columns:
-        """Without the part's labels. Empty where the frame was not computed or has no such rows."""
-        frame = getattr(self.findings, name)
-        if frame is None:
-            return {}
-        if name not in self._split:
-            parts = self.findings.parts
-            own = frame.iloc[:, len(parts[0].labels) :] if name in _LABELLED else frame
-            starts = np.searchsorted(frame.index, np.arange(len(parts) + 1))
-            self._split[name] = _arrays(own), starts.tolist()
-        columns, edges = self._split[name]
-        return {key: values[edges[part] : edges[part + 1]] for key, values in columns.items()}
-
-
-def _arrays(frame: pd.DataFrame) -> Columns:
-    columns = {
-        name: values.to_numpy()
-        if values.dtype in (np.float64, np.int64)
-        else values.to_numpy(object)
-        for name, values in frame.items()
-    }
-    if "significance" in frame:
-        columns["verdict"] = verdict_signs(frame)
-    return columns
-
-
-def rows_of(columns: Columns) -> Iterator[Row]:
-    for values in zip(*(column.tolist() for column in columns.values()), strict=True):
-        yield dict(zip(columns, values, strict=True))
 
 
 @dataclass(frozen=True)
 class Standing:
-    frames: Frames
-    number: int
-    digits: int | None
+    findings: Findings
+    digits: int | None = None  # the decimals of scores, where the user has set them
 
     @property
-    def findings(self) -> Findings:
-        return self.frames.findings
-
-    @property
-    def part(self) -> Part:
-        return self.findings.parts[self.number]
+    def experiment(self) -> Experiment:
+        return self.findings.experiment
 
     def columns(self, name: str) -> Columns:
-        return self.frames.of_part(name, self.number)
+        """A frame of the findings as arrays, which are quicker to read cell by cell.
+
+        ``verdict`` is added beside ``significance``. A frame that was not computed has no columns.
+        """
+        if name not in self._arrays:
+            frame = getattr(self.findings, name)
+            self._arrays[name] = {} if frame is None else _arrays(frame)
+        return self._arrays[name]
+
+    @cached_property
+    def _arrays(self) -> dict[str, Columns]:
+        return {}
 
     def rows(self, name: str) -> list[Row]:
-        return list(rows_of(self.columns(name)))
+        columns = self.columns(name)
+        values = zip(*(column.tolist() for column in columns.values()), strict=True)
+        return [dict(zip(columns, row, strict=True)) for row in values]
 
     @cached_property
     def ranking(self) -> list[Row]:
@@ -93,12 +126,21 @@ class Standing:
 
     @property
     def baseline(self) -> int | None:
-        """Its place, unless it has no runs in this part."""
-        return self.places.get(self.findings.baselines[self.number])
+        """The baseline's place, unless it has no runs in this part."""
+        return self.places.get(self.findings.baseline)
 
     @property
     def focus(self) -> int | None:
         return None if self.findings.focus is None else self.places.get(self.findings.focus)
+
+    @property
+    def leader(self) -> int:
+        return self.places[self.findings.recommendation.leader]
+
+    @cached_property
+    def ruled_out(self) -> set[int]:
+        """The places of the algorithms that the tests show not to be the best."""
+        return {self.places[name] for name in self.findings.recommendation.ruled_out}
 
     @cached_property
     def shown(self) -> list[int]:
@@ -113,7 +155,7 @@ class Standing:
 
     @cached_property
     def family(self) -> Comparisons:
-        """The comparisons that the report is about: with the focus, or else all."""
+        """The comparisons that the report is about: those with the focus, or else all."""
         if self.focus is None:
             return self.pairs
         return Comparisons(self.columns("versus"), self.places)
@@ -121,11 +163,11 @@ class Standing:
     @cached_property
     def suite(self) -> Comparisons | None:
         columns = self.columns("suite")
-        return Comparisons(columns, self.places) if len(columns.get("x", ())) else None
+        return Comparisons(columns, self.places) if columns else None
 
     @cached_property
     def omnibus(self) -> Row | None:
-        """With two algorithms it would only repeat the pair's test."""
+        """The omnibus test, unless it has no result or would only repeat the one pair's test."""
         rows = self.rows("omnibus")
         return rows[0] if rows and rows[0]["k"] > 2 and not np.isnan(rows[0]["p_value"]) else None
 
@@ -134,6 +176,11 @@ class Standing:
         """The rows that have an estimate, best first."""
         return [row for row in self.rows("leaderboard") if not np.isnan(row["estimate"])]
 
+    @property
+    def quoted_leaderboard(self) -> list[Row]:
+        """The same, or none if they rest on too few of the datasets for a summary to quote."""
+        return self.leaderboard if self.findings.recommendation.by_leaderboard else []
+
     @cached_property
     def decimals(self) -> int | None:
         if self.digits is not None:
@@ -141,16 +188,33 @@ class Standing:
         return decimals_for(self.columns("ranking")["mean"], self.pairs.columns["diff_mean"])
 
     def record(self, pair: Pair) -> tuple[int, int, int]:
-        """In the part's units. A pair that shares one of its datasets was tested within that."""
-        if self.part.datasets == 1 or pair.method.design in (Design.DATASETS, Design.SUITE):
+        """Wins, ties and losses, counted in datasets if the part has several.
+
+        A pair that shares just one of them was tested within it, so its own counts do not serve.
+        """
+        if self.experiment.datasets == 1 or pair.method.design.across_datasets:
             return pair.record
-        gain = pair.mean if self.part.higher_better else -pair.mean
+        gain = pair.mean if self.experiment.higher_better else -pair.mean
         return int(gain > 0), int(gain == 0), int(gain < 0)
 
     def score(self, value: float) -> Value:
         return number(value, self.decimals, may_vanish=self.digits is not None)
 
+    def pair_notes(self) -> list[str]:
+        """A sentence for each kind of note on the comparisons that the report is about."""
+        pairs = self.family
 
-def standings(findings: Findings, digits: int | None = None) -> list[Standing]:
-    frames = Frames(findings)
-    return [Standing(frames, number, digits) for number in range(len(findings.parts))]
+        def subject(row: int) -> str:
+            return f"{self.names[pairs.x[row]]} vs {self.names[pairs.y[row]]}"
+
+        return prose.notes(pairs.columns["note"].tolist(), subject, "pair")
+
+
+def _arrays(frame: pd.DataFrame) -> Columns:
+    columns = {
+        name: values.to_numpy(None if values.dtype in (np.float64, np.int64) else object)
+        for name, values in frame.items()
+    }
+    if "significance" in frame:
+        columns["verdict"] = verdict_signs(frame["significance"])
+    return columns

@@ -1,18 +1,19 @@
 """Tables as pandas Stylers, legible on light and dark pages."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from sigtest.analysis.records import Findings
+from sigtest.analysis.findings import Findings
+from sigtest.display import prose
 from sigtest.display.palette import LOOKS
 from sigtest.display.values import label
-from sigtest.report import pair_tables, prose
+from sigtest.report import pair_tables
 from sigtest.report.content import Cell, Table
 from sigtest.report.dataset_table import per_dataset
-from sigtest.report.standing import Standing, standings
-from sigtest.report.wording import sentence
+from sigtest.report.standing import Standing
 
 if TYPE_CHECKING:
     from pandas.io.formats.style import Styler
@@ -28,15 +29,17 @@ _RULES = {
 }
 
 
-def matrix(findings: Findings) -> "Styler":
-    parts = standings(findings)
+def matrix(findings: Sequence[Findings]) -> "Styler":
+    parts = list(map(Standing, findings))
     used = [method for part in parts for method in list(part.pairs.methods)[:1]]
     tables = [(part, pair_tables.matrix(part)) for part in parts]
-    return _styler(tables, [f"{label(sentence(method))}." for method in used])
+    return _styler(tables, [f"{label(method)}." for method in used])
 
 
-def table(findings: Findings) -> "Styler":
-    return _styler([(part, own) for part in standings(findings) if (own := per_dataset(part))], [])
+def table(findings: Sequence[Findings]) -> "Styler":
+    return _styler(
+        [(part, own) for part in map(Standing, findings) if (own := per_dataset(part))], []
+    )
 
 
 def _styler(tables: list[tuple[Standing, Table]], more: list[str]) -> "Styler":
@@ -54,7 +57,7 @@ def _styler(tables: list[tuple[Standing, Table]], more: list[str]) -> "Styler":
         ]
         looks.append(pd.DataFrame(css, *axes))
     keys = (
-        _distinct([prose.title(standing.part) for standing, _ in tables])
+        _distinct([prose.title(standing.experiment) for standing, _ in tables])
         if len(parts) > 1
         else None
     )

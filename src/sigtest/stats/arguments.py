@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sigtest.stats.arrays import Floats
-from sigtest.stats.noise import precision_of
+from sigtest.stats.tolerance import precision_of
 
 
 def is_number(value: object) -> bool:

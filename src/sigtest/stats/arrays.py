@@ -1,6 +1,6 @@
 """Array types, and the few operations that every batched kernel needs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,8 +10,8 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
-Tick: TypeAlias = Callable[[float], object]
-"""Told how many more rows' worth of Monte Carlo work is done."""
+Progress: TypeAlias = Callable[[float], object]
+"""Called with the number of pairs, or the fraction of one, whose sampling has just finished."""
 
 _VALUES_AT_ONCE = 64_000
 
@@ -28,8 +28,8 @@ def quotient(top: NDArray[Any], bottom: NDArray[Any] | float) -> Floats:
         return np.where(top == 0, 0.0, top / bottom)
 
 
-def batches(keys: Ints) -> Iterator[tuple[int, Ints]]:
-    """Each distinct key with the positions that hold it, so that like shapes run together."""
+def positions_by_key(keys: Ints) -> Iterator[tuple[int, Ints]]:
+    """Each distinct key with the positions that hold it, in rising order of the keys."""
     if not len(keys):
         return
     if (keys == keys[0]).all():
@@ -41,17 +41,33 @@ def batches(keys: Ints) -> Iterator[tuple[int, Ints]]:
 
 
 def in_chunks(rows: Ints, width: int) -> Iterator[Ints]:
-    """Rows of this width, as many at a time as stay in the processor's cache."""
+    """Split some row numbers into chunks whose rows, each ``width`` long, fit in the cache."""
     step = max(_VALUES_AT_ONCE // max(width, 1), 1)
     for start in range(0, len(rows), step):
         yield rows[start : start + step]
 
 
 def starts_of(sizes: Ints) -> Ints:
-    """Where each of some consecutive runs begins."""
+    """Where each of some consecutive groups of these sizes begins: 0, 2, 5 for 2, 3, 1."""
     return np.cumsum(sizes) - sizes
 
 
-def places_in(sizes: Ints) -> Ints:
-    """0, 1, 2… within each of some consecutive runs."""
+def positions_within(sizes: Ints) -> Ints:
+    """Each element's position within its group: 0, 1, 0, 1, 2 for groups of sizes 2 and 3."""
     return np.arange(sizes.sum()) - np.repeat(starts_of(sizes), sizes)
+
+
+def starts_a_group(keys: Sequence[Ints], size: int) -> Bools:
+    """Mark the first of ``size`` elements, and each one at which any of the sorted keys changes."""
+    changes = np.zeros(size, dtype=bool)
+    changes[:1] = True
+    for codes in keys:
+        changes[1:] |= codes[1:] != codes[:-1]
+    return changes
+
+
+@np.errstate(invalid="ignore")
+def group_means(group: Ints, count: int, values: Floats) -> Floats:
+    """The mean of each of ``count`` numbered groups, leaving out NaN. An empty group gives NaN."""
+    known = ~np.isnan(values)
+    return np.bincount(group[known], values[known], count) / np.bincount(group[known], None, count)

@@ -6,18 +6,18 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sigtest.stats.anova import Omnibus, one_way
 from sigtest.stats.arguments import as_scores, check_flag, check_positive, check_probability
 from sigtest.stats.arrays import Bools, Floats
 from sigtest.stats.corrections import CORRECTIONS, adjust
-from sigtest.stats.differences import Differences, Outcome, describe_sides, subtract
-from sigtest.stats.estimates import standard_error
-from sigtest.stats.noise import noise_of
+from sigtest.stats.differences import Differences, TestResult, describe_sides, subtract
+from sigtest.stats.estimates import corrected_standard_error
+from sigtest.stats.omnibus.anova import OmnibusResult, one_way
+from sigtest.stats.omnibus.rank_tests import friedman
+from sigtest.stats.p_values import significant, verdicts
 from sigtest.stats.paired_stats import PairedStats, SignificanceLevel
-from sigtest.stats.rank_omnibus import friedman
-from sigtest.stats.signed_rank import wilcoxon
-from sigtest.stats.t_tests import t_test
-from sigtest.stats.verdicts import significant, verdicts
+from sigtest.stats.pairs.signed_rank import wilcoxon
+from sigtest.stats.pairs.t_tests import t_test
+from sigtest.stats.tolerance import tolerance_of
 
 _Name = TypeVar("_Name", bound=Hashable)
 
@@ -121,11 +121,13 @@ def one_way_anova(
     (13.5, True)
     """
     check_probability("significance_level", significance_level)
-    scores, noise = _stack({f"group {i}": group for i, group in enumerate(groups, 1)}, ragged=True)
+    scores, tolerance = _stack(
+        {f"group {i}": group for i, group in enumerate(groups, 1)}, ragged=True
+    )
     sizes = np.array([np.count_nonzero(~np.isnan(group)) for group in scores])
     if sizes.min() == 0 or sizes.max() < 2:
         raise ValueError("Every group needs a score, and at least one group needs two.")
-    return _omnibus(one_way(scores[None], noise[None]), significance_level)
+    return _omnibus(one_way(scores, tolerance), significance_level)
 
 
 def friedman_test(
@@ -149,13 +151,15 @@ def friedman_test(
     check_probability("significance_level", significance_level)
     if not hasattr(results, "items"):
         raise ValueError("results must map each algorithm's name to its scores.")
-    scores, noise = _stack({repr(name): values for name, values in results.items()}, ragged=False)
+    scores, tolerance = _stack(
+        {repr(name): values for name, values in results.items()}, ragged=False
+    )
     complete = ~np.isnan(scores).any(axis=0)
     if complete.sum() < 2:
         raise ValueError("At least 2 datasets need a score from every algorithm.")
     if not complete.all():
-        scores, noise = scores[:, complete], noise[:, complete]
-    return _omnibus(friedman(scores[None], noise[None]), significance_level)
+        scores, tolerance = scores[:, complete], tolerance[:, complete]
+    return _omnibus(friedman(scores, tolerance), significance_level)
 
 
 def holm_correction(p_values: ArrayLike, significance_level: float = 0.05) -> tuple[Floats, Bools]:
@@ -207,12 +211,12 @@ def adjust_p_values(p_values: ArrayLike, method: str = "holm") -> Floats:
 def _compare(
     x: ArrayLike,
     y: ArrayLike,
-    test: Callable[[Differences], Outcome],
-    level: float,
+    test: Callable[[Differences], TestResult],
+    alpha: float,
     higher_better: bool,
     ratio: float | None = None,
 ) -> PairedStats:
-    check_probability("significance_level", level)
+    check_probability("significance_level", alpha)
     check_flag("higher_better", higher_better)
     (a, a_precision), (b, b_precision) = as_scores("x", x), as_scores("y", y)
     if len(a) != len(b):
@@ -220,17 +224,17 @@ def _compare(
     if np.count_nonzero(~np.isnan(a) & ~np.isnan(b)) < 2:
         raise ValueError("At least 2 complete pairs are needed.")
     a, b = a[None], b[None]
-    noise = noise_of(a, a_precision)
-    noise += noise_of(b, b_precision)
-    d = subtract(a, b, noise)
+    tolerance = tolerance_of(a, a_precision)
+    tolerance += tolerance_of(b, b_precision)
+    d = subtract(a, b, tolerance)
     outcome = test(d)
     columns = describe_sides(a, b, d, max(a_precision, b_precision)) | {
         "diff_mean": d.mean,
-        "diff_std": d.std if ratio is None else standard_error(d.std, d.n, ratio),
+        "diff_std": d.std if ratio is None else corrected_standard_error(d.std, d.n, ratio),
         "t_statistic": outcome.statistic,
         "p_value": outcome.p_value,
     }
-    verdict = verdicts(outcome.p_value, outcome.direction, level, higher_better)
+    verdict = verdicts(outcome.p_value, outcome.direction, alpha, higher_better)
     return PairedStats(
         **{name: float(values[0]) for name, values in columns.items()},
         significance=SignificanceLevel(int(verdict[0])),
@@ -239,7 +243,7 @@ def _compare(
 
 
 def _stack(groups: Mapping[str, ArrayLike], *, ragged: bool) -> tuple[Floats, Floats]:
-    """Groups as the rows of one array, padded with NaN, and their noise."""
+    """Groups as the rows of one array, padded with NaN, and their tolerance."""
     if len(groups) < 2:
         raise ValueError(f"At least 2 groups are needed, not {len(groups)}.")
     rows = [as_scores(name, values) for name, values in groups.items()]
@@ -249,9 +253,8 @@ def _stack(groups: Mapping[str, ArrayLike], *, ragged: bool) -> tuple[Floats, Fl
     scores = np.empty((len(rows), lengths[-1]))
     for row, (values, _) in zip(scores, rows, strict=True):
         row[: len(values)], row[len(values) :] = values, np.nan
-    return scores, noise_of(scores, np.array([[precision] for _, precision in rows]))
+    return scores, tolerance_of(scores, np.array([[precision] for _, precision in rows]))
 
 
-def _omnibus(outcome: Omnibus, level: float) -> tuple[float, float, bool]:
-    p = outcome.p_value
-    return float(outcome.statistic[0]), float(p[0]), bool(significant(p, level)[0])
+def _omnibus(outcome: OmnibusResult, alpha: float) -> tuple[float, float, bool]:
+    return outcome.statistic, outcome.p_value, bool(significant(outcome.p_value, alpha))

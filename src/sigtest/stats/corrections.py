@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from sigtest.stats.arrays import Floats, Ints, batches, starts_of
+from sigtest.stats.arrays import Floats, Ints, positions_by_key, starts_of
 
 
 def step_down(p: Floats) -> Floats:
@@ -90,7 +90,7 @@ def adjust(p: Floats, family: Ints, method: str) -> Floats:
     tested = np.flatnonzero(~np.isnan(p))
     sizes = np.bincount(family[tested])
     starts = starts_of(sizes)
-    for size, families in batches(sizes):
+    for size, families in positions_by_key(sizes):
         if size:
             first = starts[families, None]
             rows = tested[first + np.argsort(p[tested[first + np.arange(size)]], axis=-1)]

@@ -10,26 +10,26 @@ from sigtest.stats.arrays import Bools, Floats, Ints, dot, quotient
 class Differences(NamedTuple):
     """x − y for a batch of pairs, a row each."""
 
-    values: Floats  # 0 where a side is missing or the difference is only noise
-    noise: Floats  # 0 wherever the value is
-    largest_noise: Floats
-    present: Bools | None  # None where nothing is missing
+    values: Floats  # 0 where a side is missing or the two scores are tied
+    tolerance: Floats  # 0 wherever the value is
+    largest_tolerance: Floats  # of each pair
+    present: Bools | None  # the units that both sides have; None where nothing is missing
     n: Ints
-    above: Ints
+    above: Ints  # how many differences are positive
     below: Ints
     mean: Floats
     std: Floats
 
 
-class Outcome(NamedTuple):
-    """What a pair test finds."""
+class TestResult(NamedTuple):
+    """What a test finds for each of a batch of pairs."""
 
     statistic: Floats
     p_value: Floats
     n: Ints
     effect_size: Floats
     direction: Floats  # positive where x is larger
-    smallest_p: Floats | float = 0.0  # the best that this many units could give
+    smallest_p: Floats | float = 0.0  # the smallest p-value that this many units could give
 
 
 class _Spread(NamedTuple):
@@ -58,10 +58,10 @@ def _spread(values: Floats, present: Bools | None, n: Ints) -> _Spread:
     return _Spread(mean, std, deviations, length)
 
 
-def subtract(x: Floats, y: Floats, noise: Floats) -> Differences:
-    """Differences of two ``(pairs, units)`` arrays, without what is missing or only noise."""
+def subtract(x: Floats, y: Floats, tolerance: Floats) -> Differences:
+    """Subtract two ``(pairs, units)`` arrays. Differences within the tolerance become 0."""
     values: Floats = x - y
-    real = np.abs(values) > noise
+    real = np.abs(values) > tolerance
     n = nonzero = np.full(len(values), values.shape[-1])
     present = None
     if not real.all():
@@ -69,23 +69,24 @@ def subtract(x: Floats, y: Floats, noise: Floats) -> Differences:
         if missing.any():
             present = ~missing
             n = present.sum(axis=-1)
-            values[missing], noise = 0.0, np.where(missing, 0.0, noise)
+            values[missing], tolerance = 0.0, np.where(missing, 0.0, tolerance)
         nonzero = real.sum(axis=-1)
         # Ties fall too irregularly for a branch on each to be quick. Adding 0 turns −0 into 0.
-        values, noise = values * real + 0.0, noise * real
+        values, tolerance = values * real + 0.0, tolerance * real
     above = (values > 0).sum(axis=-1)
     mean, std, _, _ = _spread(values, present, n)
-    largest = noise.max(axis=-1)
+    largest = tolerance.max(axis=-1)
 
-    doubt = np.flatnonzero((std <= 2 * largest) | (np.abs(mean) <= largest))
-    if len(doubt):
-        d, slack = values[doubt], noise[doubt]
-        used = True if present is None else present[doubt]
-        highest_floor = (d - slack).max(axis=-1, where=used, initial=-np.inf)
-        lowest_ceiling = (d + slack).min(axis=-1, where=used, initial=np.inf)
-        std[doubt[(highest_floor <= lowest_ceiling) & (n[doubt] > 1)]] = 0.0
-        mean[doubt[np.abs(d.sum(axis=-1)) <= slack.sum(axis=-1)]] = 0.0
-    return Differences(values, noise, largest, present, n, above, nonzero - above, mean, std)
+    # A mean or a standard deviation that rounding alone could explain is exactly 0.
+    tiny = np.flatnonzero((std <= 2 * largest) | (np.abs(mean) <= largest))
+    if len(tiny):
+        d, allowed = values[tiny], tolerance[tiny]
+        used = True if present is None else present[tiny]
+        highest_floor = (d - allowed).max(axis=-1, where=used, initial=-np.inf)
+        lowest_ceiling = (d + allowed).min(axis=-1, where=used, initial=np.inf)
+        std[tiny[(highest_floor <= lowest_ceiling) & (n[tiny] > 1)]] = 0.0
+        mean[tiny[np.abs(d.sum(axis=-1)) <= allowed.sum(axis=-1)]] = 0.0
+    return Differences(values, tolerance, largest, present, n, above, nonzero - above, mean, std)
 
 
 def describe_sides(x: Floats, y: Floats, d: Differences, precision: float) -> dict[str, Floats]:
@@ -110,10 +111,10 @@ def mean_and_std(values: Floats) -> tuple[Floats, Floats, Ints]:
     """Mean, standard deviation (ddof=1) and count of each row, leaving out NaN."""
     present = ~np.isnan(values)
     n = present.sum(axis=-1)
-    whole = present.all()
-    mean, std, _, _ = (
-        _spread(values, None, n) if whole else _spread(np.where(present, values, 0.0), present, n)
-    )
+    if present.all():
+        mean, std, _, _ = _spread(values, None, n)
+    else:
+        mean, std, _, _ = _spread(np.where(present, values, 0.0), present, n)
     return mean, np.where(n > 1, std, np.nan), n
 
 

@@ -1,166 +1,230 @@
-"""Every design reduced to a difference, its standard error and its degrees of freedom."""
+"""An estimate with its standard error, and the formulas from which each design builds its own."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sigtest.stats.arrays import Bools, Floats, Ints, quotient
 from sigtest.stats.differences import Differences
+from sigtest.stats.tolerance import DOUBLE_PRECISION, zero_if_negligible
 
 
 class Growth(NamedTuple):
-    """How a standard error would change with more runs, items or folds."""
+    """How a standard error would shrink with more folds, runs or items. Power needs this."""
 
-    n: Ints  # how many there are
-    groups: Ints  # they grow alike in so many groups, each of which has a mean of its own
-    shrinking: Floats  # the part of the error that falls with √n
-    lasting: Floats  # the part that stays
-    lasting_df: Floats
-    floor: Floats
+    units: Ints  # how many there are now
+    reducible_se: Floats  # the part of the standard error that falls with √units
+    irreducible_se: Floats | float = 0.0  # the part that stays, however many units are added
+    irreducible_df: Floats | float = np.inf
+    floor_se: Floats | float = 0.0  # the standard error is never below this
+    groups: Ints | int = 1  # units are added equally to so many groups, each with its own mean
+
+
+class Assumptions(NamedTuple):
+    """What went into a standard error that its reader should be told."""
+
+    test_train_ratio: Floats | float = 0.0  # 0 where it plays no part, and NaN where it is unknown
+    assumed_folds: Ints | int = (
+        0  # folds with no repeats were taken for one k-fold run, with this k
+    )
+    guarded: Bools | bool = False  # a safeguard made it larger than that of the published test
+    single_run: Bools | bool = False  # it lacks the variation between one algorithm's runs
 
 
 class Estimate(NamedTuple):
-    """x − y for a batch of pairs. The error is NaN where there is too little to tell it."""
+    """A batch of differences x − y, or of algorithms' means, each with its standard error.
 
-    difference: Floats
-    error: Floats
+    The standard error is NaN where there are too few scores to estimate it.
+    """
+
+    value: Floats
+    standard_error: Floats
     df: Floats
-    noise: Floats  # how far rounding may have moved the difference
-    draws: Ints  # independent observations, which bound p where there is no variance
-    growth: Growth
+    n: NDArray[Any]  # the independent observations behind it, which bound p where nothing varies
+    tolerance: Floats | float = 0.0  # how far rounding may have moved the value
+    growth: Growth | None = None  # None if the whole standard error falls with √n
+    assumptions: Assumptions = Assumptions()
 
 
-class Runs(NamedTuple):
-    """The spread of one side's independent runs."""
+class RunSpread(NamedTuple):
+    """The standard deviation of an algorithm's independent runs, and their number."""
 
     std: Floats
     n: Ints
 
 
+def growth_of(estimate: Estimate) -> Growth:
+    return estimate.growth or Growth(estimate.n, estimate.standard_error)
+
+
 @np.errstate(divide="ignore", invalid="ignore")
-def standard_error(std: Floats, n: Ints | Floats, test_train_ratio: Floats | float) -> Floats:
+def independent_estimate(d: Differences) -> Estimate:
+    """The mean of independent differences, with Student's standard error."""
+    return Estimate(d.mean, d.std * np.sqrt(1 / d.n), d.n - 1.0, d.n, d.largest_tolerance)
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def sample_mean(values: Floats) -> Estimate:
+    """The mean of independent values along the last axis, leaving out NaN."""
+    n = np.count_nonzero(~np.isnan(values), axis=-1)
+    mean = np.nansum(values, axis=-1) / n
+    deviations = zero_if_negligible(values - mean[..., None], np.abs(values) * DOUBLE_PRECISION)
+    standard_error = np.hypot.reduce(np.abs(deviations), axis=-1) / np.sqrt(n * (n - 1.0))
+    return Estimate(mean, standard_error, n - 1.0, n)
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def corrected_standard_error(std: Floats, n: Ints, test_train_ratio: Floats | float) -> Floats:
     """Standard error of a mean over folds that share training data (Nadeau and Bengio 2003)."""
     # The ratio term does not shrink with n: more repeats cannot buy significance.
     return std * np.sqrt(1 / n + test_train_ratio)
 
 
-def variance_floor(test_train_ratio: Floats) -> Floats:
-    """2/k, for k folds: errors that depend on pairs of samples can double a mean's variance."""
+def variance_floor(test_train_ratio: Floats | float) -> Floats | float:
+    """The least variance of a mean over folds, as a multiple of one fold's: 2/k for k folds."""
+    # Errors that depend on pairs of samples can double the variance of a k-fold mean.
     return 2 * test_train_ratio / (1 + test_train_ratio)
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def guarded_ratio(n: Ints | int, test_train_ratio: Floats) -> Floats:
-    """The ratio with which the corrected variance does not fall below its floor."""
-    ratio: Floats = np.maximum(test_train_ratio, variance_floor(test_train_ratio) - 1 / n)
+def guarded_ratio(n: Ints | int, test_train_ratio: Floats | float) -> Floats:
+    """The test/train ratio, raised where the corrected variance would fall below its floor."""
+    ratio: Floats = np.maximum(test_train_ratio, variance_floor(test_train_ratio) - np.divide(1, n))
     return ratio
 
 
+def corrected_estimate(d: Differences, test_train_ratio: Floats | float) -> Estimate:
+    """The mean difference over folds, with the published corrected standard error."""
+    growth = Growth(
+        units=d.n,
+        reducible_se=corrected_standard_error(d.std, d.n, 0.0),
+        irreducible_se=d.std * np.sqrt(test_train_ratio),
+    )
+    standard_error = corrected_standard_error(d.std, d.n, test_train_ratio)
+    return Estimate(d.mean, standard_error, d.n - 1.0, d.n, d.largest_tolerance, growth)
+
+
+def with_variance_floor(corrected: Estimate, d: Differences) -> Estimate:
+    """Raise a corrected standard error wherever its variance is below the floor."""
+    published_ratio = corrected.assumptions.test_train_ratio
+    ratio = guarded_ratio(d.n, published_ratio)
+    floor_se = d.std * np.sqrt(variance_floor(published_ratio))
+    return corrected._replace(
+        standard_error=corrected_standard_error(d.std, d.n, ratio),
+        growth=growth_of(corrected)._replace(floor_se=floor_se),
+        assumptions=corrected.assumptions._replace(guarded=ratio > published_ratio),
+    )
+
+
 @np.errstate(divide="ignore", invalid="ignore")
-def satterthwaite(errors: Floats, dfs: Floats) -> tuple[Floats, Floats]:
-    """The error and degrees of freedom of a sum of independent terms, along the last axis."""
-    largest = errors.max(axis=-1, keepdims=True)
-    variances = quotient(errors, largest) ** 2
+def satterthwaite(standard_errors: Floats, dfs: Floats) -> tuple[Floats, Floats]:
+    """The standard error and df of a sum of independent terms, which lie along the last axis."""
+    largest = standard_errors.max(axis=-1, keepdims=True)
+    variances = quotient(standard_errors, largest) ** 2
     total = variances.sum(axis=-1)
     df = total**2 / quotient(variances**2, dfs).sum(axis=-1)
     return largest[..., 0] * np.sqrt(total), np.where(total == 0, dfs.sum(axis=-1), df)
 
 
-def sum_of_two(errors: Sequence[Floats], dfs: Sequence[Floats]) -> tuple[Floats, Floats]:
-    """``satterthwaite`` for terms that are held apart."""
-    return satterthwaite(np.stack(errors, axis=-1), np.stack(dfs, axis=-1))
-
-
-def paired_estimate(
-    d: Differences, test_train_ratio: Floats | float = 0.0, *, guarded: bool = False
-) -> Estimate:
-    """From independent units, or with a ratio from folds."""
-    ratio = np.broadcast_to(test_train_ratio, d.n.shape)
-    error = standard_error(d.std, d.n, guarded_ratio(d.n, ratio) if guarded else ratio)
-    growth = Growth(
-        n=d.n,
-        groups=np.ones_like(d.n),
-        shrinking=standard_error(d.std, d.n, 0.0),
-        lasting=d.std * np.sqrt(ratio),
-        lasting_df=np.full(len(d.n), np.inf),
-        floor=d.std * np.sqrt(variance_floor(ratio)) * guarded,
-    )
-    return Estimate(d.mean, error, d.n - 1.0, d.largest_noise, d.n, growth)
-
-
-def welch_estimate(difference: Floats, noise: Floats, x: Runs, y: Runs) -> Estimate:
-    """From two sets of independent runs (Welch 1947)."""
-    error, df = _runs_error(x, y)
-    nothing = np.zeros_like(error)
-    growth = Growth(x.n + y.n, np.full_like(x.n, 2), error, nothing, nothing + np.inf, nothing)
-    return Estimate(difference, error, df, noise, np.minimum(x.n, y.n), growth)
+def add_errors(standard_errors: Sequence[Floats], dfs: Sequence[Floats]) -> tuple[Floats, Floats]:
+    """The standard error and df of a sum of independent terms, given as an array each."""
+    return satterthwaite(np.stack(standard_errors, axis=-1), np.stack(dfs, axis=-1))
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def cluster_df(shares: Floats, owner: Ints, count: int) -> Floats:
-    """Bell and McCaffrey's (2002) degrees of freedom, from each cluster's share of the items."""
-    leverage = shares**2 / (1 - shares)
-    squares, total, own = (np.bincount(owner, v, count) for v in (shares**2, leverage, leverage**2))
-    return 1 / (squares + total**2 - own)
+def error_of_runs(sides: Sequence[RunSpread]) -> tuple[Floats, Floats]:
+    """The standard error and df of one mean of runs, or of the difference of two (Welch 1947)."""
+    standard_errors = [side.std * np.sqrt(1 / side.n) for side in sides]
+    return add_errors(standard_errors, [side.n - 1.0 for side in sides])
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def clustered_estimate(d: Differences, opens: Bools) -> Estimate:
-    """From items, where ``opens`` marks the first of each cluster."""
-    count, width = d.values.shape
-    starts = np.flatnonzero(opens)
-    present = np.ones(opens.shape, dtype=bool) if d.present is None else d.present
-    sizes = np.add.reduceat(present.ravel(), starts, dtype=np.int64)
-    sums = np.add.reduceat(d.values.ravel(), starts)
-    pair, sums, sizes = starts[sizes > 0] // width, sums[sizes > 0], sizes[sizes > 0]
-    shares, gaps = sizes / d.n[pair], sums / sizes - d.mean[pair]
-    gaps = np.where(np.abs(gaps) > d.largest_noise[pair], gaps / d.std[pair], 0.0)
-    variance = np.bincount(pair, (shares * gaps) ** 2 / (1 - shares), count)
-    clusters = np.bincount(pair, minlength=count)
-    error = np.where(clusters > 1, np.where(d.std == 0, 0.0, d.std * np.sqrt(variance)), np.nan)
-    plain = paired_estimate(d)
-    return plain._replace(
-        error=error,
-        df=cluster_df(shares, pair, count),
-        draws=clusters,
-        growth=plain.growth._replace(shrinking=error),
-    )
+def cluster_df(shares: Floats, sample: Ints, samples: int) -> Floats:
+    """Bell and McCaffrey's (2002) degrees of freedom for each of several samples.
 
-
-def with_runs(items: Estimate, x: Runs, y: Runs) -> Estimate:
-    """A training run moves all its items at once, so no number of items averages it away."""
-    lasting, lasting_df = _runs_error(
-        *(Runs(np.where(side.n > 1, side.std, 0.0), np.maximum(side.n, 2)) for side in (x, y))
-    )
-    error, df = sum_of_two((items.error, lasting), (items.df, lasting_df))
-    growth = items.growth._replace(lasting=lasting, lasting_df=lasting_df)
-    return items._replace(error=error, df=np.where(lasting == 0, items.df, df), growth=growth)
-
-
-@np.errstate(divide="ignore", invalid="ignore")
-def suite_estimate(means: Differences, each: Estimate, scale: Floats) -> Estimate:
-    """The mean over a few fixed datasets.
-
-    ``each`` holds ``(pairs, datasets)`` tables, with 0 where a pair lacks a dataset, and each
-    dataset's scores are divided by its ``scale``.
+    ``shares`` holds each cluster's share of its sample's items, and ``sample`` says which that is.
     """
-    weight, growth = 1 / (scale * means.n[:, None]), each.growth
-    error, df = satterthwaite(each.error * weight, each.df)
-    # Where a dataset's floor binds, more repeats do not lower its error.
-    floored = growth.floor > np.hypot(growth.shrinking, growth.lasting)
-    shrinking, _ = satterthwaite(np.where(floored, 0.0, growth.shrinking) * weight, each.df)
-    lasting, lasting_df = satterthwaite(
-        np.where(floored, growth.floor, growth.lasting) * weight, growth.lasting_df
-    )
-    floor, _ = satterthwaite(growth.floor * weight, each.df)
-    total = Growth(
-        growth.n.sum(axis=-1), growth.groups.sum(axis=-1), shrinking, lasting, lasting_df, floor
-    )
-    error = np.where(means.n > 1, error, np.nan)
-    return Estimate(means.mean, error, df, means.largest_noise, each.draws.sum(axis=-1), total)
+    leverage = shares**2 / (1 - shares)
+    squares = np.bincount(sample, shares**2, samples)
+    total = np.bincount(sample, leverage, samples)
+    return 1 / (squares + total**2 - np.bincount(sample, leverage**2, samples))
 
 
-def _runs_error(x: Runs, y: Runs) -> tuple[Floats, Floats]:
-    errors = [standard_error(side.std, side.n, 0.0) for side in (x, y)]
-    return sum_of_two(errors, (x.n - 1.0, y.n - 1.0))
+@np.errstate(divide="ignore", invalid="ignore")
+def clustered_estimate(d: Differences, starts_cluster: Bools) -> Estimate:
+    """The mean over items, with the cluster-robust standard error of Bell and McCaffrey (CR2).
+
+    ``starts_cluster`` has the shape of the differences, and marks each cluster's first item.
+    """
+    pairs, items = d.values.shape
+    starts = np.flatnonzero(starts_cluster)
+    present = np.ones(d.values.shape, dtype=bool) if d.present is None else d.present
+    sizes = np.add.reduceat(present.ravel(), starts, dtype=np.int64)
+    sums = np.add.reduceat(d.values.ravel(), starts)[sizes > 0]
+    pair = starts[sizes > 0] // items
+    sizes = sizes[sizes > 0]
+
+    shares = sizes / d.n[pair]
+    deviations = sums / sizes - d.mean[pair]
+    # In units of the standard deviation, the squares neither overflow nor vanish.
+    real = np.abs(deviations) > d.largest_tolerance[pair]
+    deviations = np.where(real, deviations / d.std[pair], 0.0)
+    variance = np.bincount(pair, (shares * deviations) ** 2 / (1 - shares), pairs)
+    clusters = np.bincount(pair, minlength=pairs)
+    standard_error = np.where(d.std == 0, 0.0, d.std * np.sqrt(variance))
+    standard_error[clusters < 2] = np.nan
+    df = cluster_df(shares, pair, pairs)
+    growth = Growth(d.n, standard_error)
+    return Estimate(d.mean, standard_error, df, clusters, d.largest_tolerance, growth)
+
+
+def with_run_variation(items: Estimate, sides: Sequence[RunSpread]) -> Estimate:
+    """Add the variation between each side's runs to an estimate over items."""
+    # A training run moves all its items at once, so no number of items averages it away.
+    known = [RunSpread(np.where(n > 1, std, 0.0), np.maximum(n, 2)) for std, n in sides]
+    run_se, run_df = error_of_runs(known)
+    standard_error, df = add_errors((items.standard_error, run_se), (items.df, run_df))
+    return items._replace(
+        standard_error=standard_error,
+        df=np.where(run_se == 0, items.df, df),
+        growth=growth_of(items)._replace(irreducible_se=run_se, irreducible_df=run_df),
+    )
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def suite_mean(each: Estimate) -> Estimate:
+    """The mean over fixed datasets, each of which has an independent standard error of its own.
+
+    Datasets lie along the last axis of ``each``. Those whose value is NaN are left out.
+    """
+    present = ~np.isnan(each.value)
+    datasets = present.sum(axis=-1)
+    standard_errors = np.where(present, each.standard_error, 0.0) / datasets[..., None]
+    standard_error, df = satterthwaite(standard_errors, np.where(present, each.df, 0.0))
+    effective_n = datasets**2 / np.sum(1 / each.n, axis=-1, where=present)
+    return Estimate(np.nansum(each.value, axis=-1) / datasets, standard_error, df, effective_n)
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def suite_growth(each: Estimate, datasets: Ints) -> Growth:
+    """How the standard error of a suite's mean would shrink, if every dataset grew alike.
+
+    ``each`` holds ``(pairs, datasets)`` arrays, whose growth is 0 where a pair lacks a dataset.
+    """
+    own = growth_of(each)
+    weight = 1 / datasets[:, None]
+    # Where a dataset's floor binds, more repeats do not lower its standard error.
+    at_floor = own.floor_se > np.hypot(own.reducible_se, own.irreducible_se)
+    reducible = np.where(at_floor, 0.0, own.reducible_se) * weight
+    irreducible = np.where(at_floor, own.floor_se, own.irreducible_se) * weight
+    irreducible_se, irreducible_df = satterthwaite(irreducible, np.asarray(own.irreducible_df))
+    return Growth(
+        units=own.units.sum(axis=-1),
+        reducible_se=np.hypot.reduce(reducible, axis=-1),
+        irreducible_se=irreducible_se,
+        irreducible_df=irreducible_df,
+        floor_se=np.hypot.reduce(own.floor_se * weight, axis=-1),
+        groups=np.sum(own.groups, axis=-1),
+    )

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from sigtest.stats.arrays import Floats, Ints, batches, places_in
+from sigtest.stats.arrays import Floats, Ints, positions_by_key, positions_within
 from sigtest.stats.corrections import step_down
 
 BERGMANN_HOMMEL_UP_TO = 11  # 678,570 partitions; twelve algorithms have over four million
@@ -43,9 +43,9 @@ def _bergmann_hommel(x: Ints, y: Ints, step: Ints, k: int) -> Ints:
     true = classes[x] == classes[y]
     sizes = true.sum(axis=0, dtype=np.uint8)
     largest = np.zeros(len(x), dtype=np.int64)
-    for _, level in batches(step):
-        largest[level] = [(sizes * true[hypothesis]).max() for hypothesis in level]
-        sizes *= ~true[level].any(axis=0)
+    for _, tied in positions_by_key(step):
+        largest[tied] = [(sizes * true[hypothesis]).max() for hypothesis in tied]
+        sizes *= ~true[tied].any(axis=0)
     return largest
 
 
@@ -55,7 +55,9 @@ def _partitions(k: int) -> Ints:
     classes = np.zeros((1, 1), dtype=np.int8)
     for _ in range(k - 1):
         choices = classes.max(axis=0).astype(np.int64) + 2
-        classes = np.vstack([classes.repeat(choices, axis=1), places_in(choices).astype(np.int8)])
+        classes = np.vstack(
+            [classes.repeat(choices, axis=1), positions_within(choices).astype(np.int8)]
+        )
     return classes
 
 

@@ -5,85 +5,85 @@ from scipy import special
 
 from sigtest.stats.arrays import Floats, Ints, quotient
 from sigtest.stats.estimates import Estimate
-from sigtest.stats.noise import denoised
-from sigtest.stats.sides import tails_of, toward
+from sigtest.stats.p_values import tails_of, toward
+from sigtest.stats.tolerance import zero_if_negligible
 
 
 def chance_of_equal_draws(n: Ints | int) -> Floats:
-    """The largest chance that n draws of a symmetric, single-peaked law are equal and above 0.
+    """The largest chance that n draws of a symmetric, unimodal distribution are equal and above 0.
 
-    It stands in for a one-sided tail where there is no variance to estimate one from.
+    It stands in for a one-sided p-value where the differences have no variance.
     """
     chance: Floats = np.power(3.0, -np.asarray(n))
     return chance
 
 
 def t_and_p(estimate: Estimate, side: int = 0) -> tuple[Floats, Floats]:
-    t = quotient(estimate.difference, estimate.error)
+    t = quotient(estimate.value, estimate.standard_error)
     p = tails_of(side) * _upper_tail(toward(t, side), estimate)
-    return t, np.where((t == 0) & (estimate.error == 0), 1.0, p)
+    return t, np.where((t == 0) & (estimate.standard_error == 0), 1.0, p)
 
 
-def two_sided_p(t: Floats, df: Floats | float) -> Floats:
+def two_sided_p(t: Floats, df: Floats | Ints | float) -> Floats:
     p: Floats = 2 * special.stdtr(df, -np.abs(t))
     return p
 
 
-def t_quantile(df: Floats | float, level: Floats | float) -> Floats:
-    """The multiple of an error that leaves ``level`` in the two tails."""
-    if np.ndim(level):
-        return np.asarray(-special.stdtrit(df, level / 2))
-    # The quantile is slow, and most batches hold few distinct cases.
-    cases = np.unique(df)
-    return np.asarray(-special.stdtrit(cases, level / 2)[cases.searchsorted(df)])
+def t_quantile(df: Floats | float, alpha: float) -> Floats:
+    """The multiple of a standard error that leaves ``alpha`` in the two tails together."""
+    # The quantile is slow to compute, and most batches hold few distinct degrees of freedom.
+    distinct = np.unique(df)
+    return np.asarray(-special.stdtrit(distinct, alpha / 2)[distinct.searchsorted(df)])
 
 
-def normal_quantile(level: float) -> float:
-    return -float(special.ndtri(level / 2))
+def normal_quantile(alpha: float) -> float:
+    return -float(special.ndtri(alpha / 2))
 
 
-def half_width(difference: Floats, error: Floats, df: Floats, tail: Floats | float) -> Floats:
-    """Half the interval that leaves ``tail`` on each side; NaN for a constant difference."""
-    return np.where((error == 0) & (difference != 0), np.nan, t_quantile(df, 2 * tail) * error)
+def half_width(value: Floats, standard_error: Floats, df: Floats, tail: float) -> Floats:
+    """Half the interval that leaves ``tail`` on each side. A constant difference has none: NaN."""
+    constant = (standard_error == 0) & (value != 0)
+    return np.where(constant, np.nan, t_quantile(df, 2 * tail) * standard_error)
 
 
-def interval(estimate: Estimate, level: float, side: int = 0) -> tuple[Floats, Floats]:
-    """The differences that the test at this level does not reject."""
-    centre = estimate.difference
-    reach = half_width(centre, estimate.error, estimate.df, level / tails_of(side))
-    endless = np.where(np.isnan(reach), np.nan, np.inf)
-    return centre - (endless if side < 0 else reach), centre + (endless if side > 0 else reach)
+def interval(estimate: Estimate, alpha: float, side: int = 0) -> tuple[Floats, Floats]:
+    """The ends of the range of differences that the t-test does not reject."""
+    centre = estimate.value
+    half = half_width(centre, estimate.standard_error, estimate.df, alpha / tails_of(side))
+    unbounded = np.where(np.isnan(half), np.nan, np.inf) if side else half
+    return centre - (unbounded if side < 0 else half), centre + (unbounded if side > 0 else half)
 
 
-def two_one_sided_tests(estimate: Estimate, margin: Floats) -> Floats:
+def two_one_sided_tests(estimate: Estimate, margin: float) -> Floats:
     """The p-value against a difference of ``margin`` or more, either way (Schuirmann 1987)."""
-    room = denoised(margin - np.abs(estimate.difference), estimate.noise)
-    return _upper_tail(quotient(room, estimate.error), estimate)
+    room = zero_if_negligible(margin - np.abs(estimate.value), estimate.tolerance)
+    return _upper_tail(quotient(room, estimate.standard_error), estimate)
 
 
-def posterior(estimate: Estimate, rope: Floats) -> Floats:
-    """``(pairs, 3)`` chances that x − y lies below, within and above the region."""
-    error, df = estimate.error, estimate.df
-    # Mirrored so that the mean is not below 0: then no small probability is a difference from 1.
-    size = np.abs(estimate.difference)
-    against = special.stdtr(df, quotient(-rope - size, error))
-    along = special.stdtr(df, quotient(size - rope, error))
-    within = special.stdtr(df, quotient(rope - size, error)) - against
-    chances = np.stack([against, within, along], axis=-1)
-    constant = (error == 0) & ((size > 0) | (rope > 0))
-    doubt = chance_of_equal_draws(estimate.draws[constant])[:, None]
-    holds = np.eye(3)[np.where(size - estimate.noise > rope, 2, 1)[constant]]
-    chances[constant] = holds * (1 - 3 * doubt) + doubt
-    return np.where(estimate.difference[:, None] < 0, chances[:, ::-1], chances)
+def posterior(estimate: Estimate, rope: float) -> Floats:
+    """The ``(pairs, 3)`` probabilities that x − y lies below −rope, within it, and above it."""
+    standard_error, df = estimate.standard_error, estimate.df
+    # With the mean made positive, no small probability has to be found as a difference from 1.
+    size = np.abs(estimate.value)
+    against = special.stdtr(df, quotient(-rope - size, standard_error))
+    along = special.stdtr(df, quotient(size - rope, standard_error))
+    within = special.stdtr(df, quotient(rope - size, standard_error)) - against
+    probabilities = np.stack([against, within, along], axis=-1)
+
+    constant = (standard_error == 0) & ((size > 0) | (rope > 0))
+    by_chance = chance_of_equal_draws(estimate.n[constant])[:, None]
+    observed = np.eye(3)[np.where(size - estimate.tolerance > rope, 2, 1)[constant]]
+    probabilities[constant] = observed * (1 - 3 * by_chance) + by_chance
+    return np.where(estimate.value[:, None] < 0, probabilities[:, ::-1], probabilities)
 
 
-def density(mean: float, error: float, df: float, at: Floats) -> Floats:
+def density(mean: float, standard_error: float, df: float, at: Floats) -> Floats:
     """The posterior density of the mean difference."""
-    kernel = (1 + ((at - mean) / error) ** 2 / df) ** (-(df + 1) / 2)
-    height: Floats = kernel / (np.sqrt(df) * special.beta(0.5, df / 2) * error)
+    kernel = (1 + ((at - mean) / standard_error) ** 2 / df) ** (-(df + 1) / 2)
+    height: Floats = kernel / (np.sqrt(df) * special.beta(0.5, df / 2) * standard_error)
     return height
 
 
 def _upper_tail(t: Floats, estimate: Estimate) -> Floats:
     tail = special.stdtr(estimate.df, -t)
-    return np.where(t == np.inf, chance_of_equal_draws(estimate.draws), tail)
+    return np.where(t == np.inf, chance_of_equal_draws(estimate.n), tail)

@@ -21,7 +21,7 @@ def write(document: Document) -> bytes:
 def as_html(document: Document, *, whole_page: bool) -> str:
     def tables_of(chapter: Chapter) -> list[Table]:
         """Less a leaderboard that the overview has shown."""
-        shown = document.overview and chapter.standing.number < MOST_PARTS
+        shown = document.overview and chapter.number < MOST_PARTS
         return [table for table in chapter.tables if not (shown and table.section == "leaderboard")]
 
     return _template().render(

@@ -24,7 +24,7 @@ def write(document: Document, label: str | None = None, width: str | None = None
     stem = re.sub(r"[^\w :./+=,-]", "-", str(label or "tab:sigtest"))
     blocks, waiting = [f"{_PREAMBLE}\n{tex_tables.FITTING}"], 0
     for chapter in document.chapters:
-        number, title = chapter.standing.number, chapter.title if len(document.chapters) > 1 else ""
+        number, title = chapter.number, chapter.title if len(document.chapters) > 1 else ""
         blocks += _prose(chapter, title)
         for piece in _floats(chapter, title, f"{stem}-{number + 1}" if number else stem, width):
             blocks.append(piece)
@@ -67,7 +67,7 @@ def _floats(chapter: Chapter, part: str, stem: str, width: str | None) -> list[s
         from sigtest.report.writers.tex_diagram import figure
 
         standing, caption = chapter.standing, [name("Mean ranks"), *chapter.diagram_caption]
-        floats.append(figure(standing.findings, standing.number, caption, label("diagram"), width))
+        floats.append(figure(standing.findings, caption, label("diagram"), width))
     elif chapter.diagram_caption:
         floats.append(f"% {paragraph(' '.join(chapter.diagram_caption))}")
     for table in chapter.tables:

@@ -41,7 +41,7 @@ def _in_words(chapter: Chapter) -> str:
     """The picture's alternative text, for sites such as github.com that drop embedded ones."""
     from sigtest.plots.diagram_content import content_of
 
-    content = content_of(chapter.standing.findings, chapter.standing.number)
+    content = content_of(chapter.standing.findings)
     return " ".join(["Critical-difference diagram.", *content.description()])
 
 

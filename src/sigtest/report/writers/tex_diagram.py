@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from sigtest.analysis.records import Findings
+from sigtest.analysis.findings import Findings
 from sigtest.plots.diagram_content import content_of
 from sigtest.plots.diagram_layout import Diagram, Point, lay_out
 from sigtest.report.writers.tex_text import as_float, ems, escape, paragraph
@@ -14,12 +14,12 @@ _WIDTHS, _HEIGHT = {"column": 3.0, "page": 4.75}, 5.5
 _MOST_IN_A_COLUMN, _LONGEST = 12, 13  # algorithms, and the ems of a name
 
 
-def figure(findings: Findings, part: int, caption: list[str], label: str, width: str | None) -> str:
+def figure(findings: Findings, caption: list[str], label: str, width: str | None) -> str:
     """``caption`` holds a title and whatever the diagram's own caption is to end with."""
-    content = content_of(findings, part)
+    content = content_of(findings)
     roomy = len(content.names) <= _MOST_IN_A_COLUMN and max(map(ems, content.names)) <= _LONGEST
     width = width or ("column" if roomy else "page")
-    diagram = lay_out(findings, part, _inches, width=_WIDTHS[width], height=_HEIGHT, caption=False)
+    diagram = lay_out(findings, _inches, width=_WIDTHS[width], height=_HEIGHT, caption=False)
     title, *rest = caption
     text = " ".join([f"{title}.", *content.caption(len(diagram.elbows)), *rest])
     titled = rf"\caption[{{{paragraph(title)}}}]{{{paragraph(text)}}}\label{{{label}}}"

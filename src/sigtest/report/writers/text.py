@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from unicodedata import combining, east_asian_width
 
-from sigtest.analysis.records import Note
+from sigtest.notes import Note
 from sigtest.report.content import IN_BOLD, Table, fit_columns
 from sigtest.report.dataset_table import lacking_ratio
 from sigtest.report.document import Chapter, Document
@@ -46,8 +46,8 @@ def _chapter(chapter: Chapter, width: int) -> list[str]:
         blocks.append("\n".join(_wrap(_GIVE_RATIO, width)))
     left_out = []
     for section in chapter.table_sections:
-        part, wanted = chapter.standing.part, chapter.contents.chosen
-        if section == "datasets" and part.datasets > _MOST_LINES and not wanted:
+        experiment, wanted = chapter.standing.experiment, chapter.contents.chosen
+        if section == "datasets" and experiment.datasets > _MOST_LINES and not wanted:
             left_out.append(section)
             continue
         table = verdict_grid(chapter.standing) if section == "matrix" else chapter.table(section)

@@ -7,11 +7,10 @@ from typing import Any
 import xlsxwriter
 
 from sigtest.display.values import EMPTY, Value
-from sigtest.report import tidy
 from sigtest.report.content import Cell, Table, cell
 from sigtest.report.document import TITLE, Chapter, Document
 from sigtest.report.overview import Overview
-from sigtest.report.writers import sheets
+from sigtest.report.writers import sheets, tidy_sheets
 from sigtest.report.writers.sheets import Column, Look, Sheet
 
 _DPI, _ROWS_AN_INCH, _ROWS_A_PAGE = 150, 4.8, 33
@@ -28,18 +27,20 @@ def write(document: Document) -> bytes:
         if any(c.summary or c.method or _remarks(c) for c in chapters):
             _summary(Sheet(book, "Summary"), chapters)
         if shows("ranking"):
-            _tidy(book, tidy.ranking(standings))
+            _tidy(book, tidy_sheets.ranking(standings))
         if shows("pairs"):
-            _tidy(book, tidy.pairs(standings), names=24)  # which leaves a page room for numbers
+            _tidy(
+                book, tidy_sheets.pairs(standings), names=24
+            )  # which leaves a page room for numbers
         for section in ("matrix", "datasets", "scores"):
             _blocks(book, [(c.title, table) for c in chapters if (table := c.table(section))])
         if shows("diagram"):
             _diagrams(Sheet(book, "Diagram"), chapters)
         if shows("method"):
-            _tidy(book, tidy.omnibus(standings))
-            _tidy(book, tidy.coverage(standings))
+            _tidy(book, tidy_sheets.omnibus(standings))
+            _tidy(book, tidy_sheets.coverage(standings))
         if shows("leaderboard"):
-            _tidy(book, tidy.leaderboard(standings))
+            _tidy(book, tidy_sheets.leaderboard(standings))
     return file.getvalue()
 
 
@@ -79,7 +80,7 @@ def _summary(sheet: Sheet, chapters: list[Chapter]) -> None:
 
 
 def _remarks(chapter: Chapter) -> list[str]:
-    return tidy.remarks(chapter.standing, chapter.contents.sections)
+    return tidy_sheets.remarks(chapter.standing, chapter.contents.sections)
 
 
 def _tidy(book: Any, table: Table, names: int = 60) -> None:

@@ -1,0 +1,1 @@
+"""The methods that give each algorithm, or each pair, an estimate with an interval."""

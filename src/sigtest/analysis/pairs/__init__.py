@@ -1,0 +1,1 @@
+"""The methods that compare algorithms pair by pair."""

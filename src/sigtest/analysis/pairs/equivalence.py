@@ -1,0 +1,58 @@
+"""``equivalence``: whether two algorithms are the same to within a margin."""
+
+import numpy as np
+import pandas as pd
+
+from sigtest.analysis.catalogue import CORRECTIONS, EQUIVALENCE_TESTS
+from sigtest.analysis.pairs.batches import Batch, run_tests
+from sigtest.analysis.pairs.selection import Selection, check_correction
+from sigtest.analysis.result_rows import Columns, ResultRows
+from sigtest.notes import Note
+from sigtest.options import Amount, Options
+from sigtest.stats import student
+from sigtest.stats.p_values import significant
+
+
+def equivalence(selection: Selection, margin: Amount, options: Options) -> ResultRows:
+    margins = {part: part.metric.amount("margin", margin) for part in selection.parts}
+    check_correction(selection, options, of_equality=False)
+    alpha = options["significance_level"]
+
+    def compute(batch: Batch) -> Columns:
+        estimate = batch.estimate
+        # This interval lies inside the margin exactly where the unadjusted test is significant.
+        half_width = student.half_width(estimate.value, estimate.standard_error, estimate.df, alpha)
+        return {
+            "margin": margins[batch.part],
+            "p_value": student.two_one_sided_tests(estimate, margins[batch.part]),
+            "half_width": np.abs(half_width),
+            "n": batch.sample.n,
+        }
+
+    found = run_tests(selection, EQUIVALENCE_TESTS, options, compute)
+    tested, difference, half_width = found.tested, found["difference"], found["half_width"]
+    p = np.where(tested, found["p_value"], np.nan)
+    p_adjusted = selection.adjusted(p, options)
+    equivalent = significant(p_adjusted, alpha)
+    beyond_margin = np.abs(difference) - half_width > found["margin"]
+    columns = {
+        "equivalent": pd.arrays.BooleanArray(equivalent, ~tested),
+        "diff_mean": difference,
+        "ci_low": difference - half_width,
+        "ci_high": difference + half_width,
+        "p_value": p,
+        "p_adjusted": p_adjusted,
+        "n": found["n"],
+        "dropped": found["dropped"],
+    }
+    methods = found.methods(
+        {"correction": CORRECTIONS[options["correction"]]},
+        margin=found["margin"],
+        family_size=selection.family_sizes(tested, options),
+    )
+    notes = {
+        Note.BEYOND_MARGIN: beyond_margin,
+        Note.INCONCLUSIVE: ~equivalent & ~beyond_margin & (found["standard_error"] > 0),
+        Note.MIXED_SCALES: found.mixed_scales(),
+    }
+    return found.rows(columns, methods, notes)

@@ -1,0 +1,111 @@
+"""``ranking``, which is derived from the rows of all pairs so that the two cannot disagree."""
+
+from functools import cache
+from string import ascii_lowercase
+from typing import Any
+
+import numpy as np
+
+from sigtest.analysis.catalogue import PAIR_TESTS, PostHocTest
+from sigtest.analysis.pairs.selection import PairsInPart, every_pair
+from sigtest.analysis.result_rows import (
+    Columns,
+    Objects,
+    ResultRows,
+    objects,
+    read_each,
+    stack,
+    verdict_signs,
+)
+from sigtest.designs.choice import design_of_part
+from sigtest.designs.design import Summary
+from sigtest.options import Options
+from sigtest.scores.scores import Scores
+from sigtest.stats.arrays import Bools, Floats, Ints, quotient
+from sigtest.stats.tied_groups import tied_groups
+from sigtest.stats.tolerance import rounded
+
+
+def ranking(all_pairs: ResultRows, options: Options) -> ResultRows:
+    """The algorithms of each part, best first."""
+    selection = every_pair(all_pairs.parts)
+    columns = {name: all_pairs[name] for name in ("wins", "ties", "losses", "diff_mean")}
+    columns["verdict"] = verdict_signs(all_pairs["significance"])
+    columns["about_means"] = read_each(
+        all_pairs["method"], lambda method: method.design.ranked_by_mean and not method.on_ranks
+    )
+    post_hoc = isinstance(PAIR_TESTS.get(options["test"]), PostHocTest)
+    ranked = [
+        _rank(pairs, {name: values[rows] for name, values in columns.items()}, post_hoc)
+        for pairs, rows in zip(selection.by_part, selection.slices, strict=True)
+    ]
+    return stack(all_pairs.parts, ranked)
+
+
+def own_means(scores: Scores, *, common_units: bool = False) -> Summary:
+    """Each algorithm's mean over its datasets, or over its units where there is one dataset."""
+    design, datasets = design_of_part(scores, as_suite=False)
+    if common_units:
+        design = design.on_common_units()
+    return design.summary(np.arange(scores.algorithms), datasets.only.repeat(scores.algorithms))
+
+
+def _rank(pairs: PairsInPart, rows: Columns, post_hoc: bool) -> Columns:
+    part, x, y = pairs.part, pairs.x, pairs.y
+    k = len(part.algorithms)
+    scored = part.scores.totals > 0
+
+    def total(for_x: Any, for_y: Any) -> Any:
+        """Sum, for each algorithm, what its pairs give to x and what they give to y."""
+        return np.bincount(x, for_x, k) + np.bincount(y, for_y, k)
+
+    # Two algorithms that share no unit are tied. One with no score at all is nobody's rival.
+    lead = quotient(
+        rows["wins"] - rows["losses"], 2 * (rows["wins"] + rows["ties"] + rows["losses"])
+    )
+    rivals = scored[x] & scored[y]
+    mean_rank = np.where(scored, 1 + total((0.5 - lead) * rivals, (0.5 + lead) * rivals), np.nan)
+
+    own = own_means(part.scores, common_units=post_hoc)
+    sign = -1 if part.higher_better else 1
+    behind: Floats = np.zeros(k)
+    if rows["about_means"].all():
+        differences = np.nan_to_num(rows["diff_mean"])
+        behind = sign * rounded(total(differences, -differences).astype(np.float64))
+    order = np.lexsort((sign * rounded(own.mean), mean_rank.round(9), behind, ~scored))
+
+    won, tied, lost = rows["verdict"] > 0, rows["verdict"] == 0, rows["verdict"] < 0
+    wins = total(won, lost).astype(np.int64)
+    losses = total(lost, won).astype(np.int64)
+    columns = {
+        "algorithm": part.algorithms,
+        "mean_rank": mean_rank,
+        "mean": own.mean,
+        "std": own.std,
+        "n": own.n,
+        "wins": wins,
+        "ties": total(tied, tied).astype(np.int64),
+        "losses": losses,
+        "rank_best": 1 + losses,
+        "rank_worst": k - wins,
+    }
+    letters = _letters(order, scored, x[won | lost], y[won | lost])
+    return {name: values[order] for name, values in columns.items()} | {"groups": letters}
+
+
+def _letters(order: Ints, scored: Bools, x: Ints, y: Ints) -> Objects:
+    """The compact letter display, in the order of the ranking. Each x differs from its y."""
+    differ = np.zeros((len(order), len(order)), dtype=bool)
+    differ[x, y] = differ[y, x] = True
+    ranked = order[scored[order]]
+    letters: list[list[str]] = [[] for _ in order]
+    for group, (first, last) in enumerate(tied_groups(differ[np.ix_(ranked, ranked)])):
+        for position in range(first, last + 1):
+            letters[position].append(_letter(group))
+    return objects(map(",".join, letters))
+
+
+@cache
+def _letter(number: int) -> str:
+    """a to z, then aa, ab…"""
+    return (_letter(number // 26 - 1) if number >= 26 else "") + ascii_lowercase[number % 26]

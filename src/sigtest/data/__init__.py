@@ -1,1 +1,0 @@
-"""Long frames in, aligned scores out."""

@@ -1,0 +1,1 @@
+"""A class for each design of an experiment. A design says what the standard error is."""

@@ -1,0 +1,197 @@
+"""A report's methods paragraph, to paste into a paper."""
+
+import math
+from collections import Counter
+from importlib.metadata import version
+
+from sigtest.analysis.method import Method, interval_phrase
+from sigtest.display import prose
+from sigtest.display.values import number, p_phrase
+from sigtest.notes import Note
+from sigtest.phrases import counted
+from sigtest.report.content import Sentence
+from sigtest.report.dataset_table import adjustment_within, methods_within
+from sigtest.report.standing import Row, Standing
+
+_VERSION = version("sigtest")
+HODGES_LEHMANN = "Hodges and Lehmann 1963"
+# Tests that their sources do not spell out, so that a paper's reader could not repeat them.
+_DEFINITIONS = {
+    "guarded_t": (
+        "The guarded test is the corrected resampled t-test with a floor of 2r/(1 + r) on its "
+        "variance factor 1/n + r, for n folds and a test/train ratio r"
+    ),
+    "suite_t": (
+        "The fixed-suite test is of the mean difference over the datasets, with a variance summed "
+        "from each dataset's own"
+    ),
+}
+
+
+def methods(standing: Standing) -> list[Sentence]:
+    experiment = standing.experiment
+    sentences = [
+        Sentence(
+            f"We compared {counted(len(standing.names), 'algorithm')} by "
+            f"{prose.measure(experiment)} on {prose.extent(experiment)}"
+        )
+    ]
+    if prepared := prose.preparation(experiment):
+        sentences.append(Sentence(prepared))
+    sentences += (
+        _pairs(standing) if standing.family.methods else [Sentence("No pair could be tested")]
+    )
+    if standing.suite is not None:
+        suite = standing.suite.methods
+        answer = f"The answer for these datasets alone is by {prose.tests(suite)}"
+        if not experiment.shared_scale:
+            answer += " on relative scores"
+        sentences.append(Sentence(answer, prose.sources(suite)))
+    if standing.omnibus:
+        sentences += _omnibus(standing, standing.omnibus)
+    sentences += _leaders(standing) + _within(standing) + _definitions(standing)
+    return [*sentences, Sentence(f"We used sigtest {_VERSION}")]
+
+
+def _pairs(standing: Standing) -> list[Sentence]:
+    used, focus = standing.family.methods, standing.focus
+    usual = next(iter(used))
+    sentences = [Sentence(_observations(standing, usual))]
+    counts = Counter[str]()
+    for method, rows in used.items():
+        counts[method.procedure.name] += rows
+    for name, rows in counts.items():
+        alike = [method for method in used if method.procedure.name == name]
+        which = "Pairs" if focus is None else f"Pairs with {standing.names[focus]}"
+        if len(counts) > 1:
+            which = f"Of the {which[0].lower()}{which[1:]}, {rows:,}"
+        verb = "was" if len(counts) > 1 and rows == 1 else "were"
+        text = f"{which} {verb} compared by the two-sided {alike[0].procedure.title}"
+        text += prose.ratio(alike)
+        if alike[0].draws is not None:
+            text += f", with {alike[0].draws:,} draws where it was not exact (seed {alike[0].seed})"
+        sentences.append(Sentence(text, prose.sources(alike)))
+    if folds := {method.assumed_folds for method in used} - {0}:
+        sentences.append(
+            Sentence(f"The folds were taken for one {max(folds)}-fold cross-validation")
+        )
+    if any(method.relative for method in used):
+        relative = "As scales differ, t-tests took scores relative to each dataset's typical score"
+        sentences.append(Sentence(relative))
+    if standing.experiment.shared_scale and any(method.median for method in used):
+        median = "Under Wilcoxon's test, a pair's difference is the Hodges–Lehmann median"
+        sentences.append(Sentence(median, (HODGES_LEHMANN,)))
+    if standing.family.has_note(Note.FAILURES_COUNTED):
+        failures = (
+            "Where the better of a pair failed on whole datasets, the test was repeated with those "
+            "as its largest losses, and the larger p was kept"
+        )
+        sentences.append(Sentence(failures))
+    return sentences + _decision(standing, usual)
+
+
+def _decision(standing: Standing, usual: Method) -> list[Sentence]:
+    if usual.family_size == 1:
+        return [Sentence(f"A difference was significant where p was below {usual.alpha:g}")]
+    family = counted(usual.family_size, "comparison")
+    if usual.family_size > standing.family.tested.sum():
+        family += " of all parts"
+    corrected = f"The p-values of the family of {family} had {prose.adjustment(usual)}"
+    return [
+        Sentence(corrected, usual.correction.sources)
+        if usual.correction
+        else Sentence(f"The test adjusts for all {family}"),
+        Sentence(f"A difference was significant where the adjusted p was below {usual.alpha:g}"),
+    ]
+
+
+def _observations(standing: Standing, method: Method) -> str:
+    sharing = "both algorithms of a pair" if method.common_units is None else "every algorithm"
+    own_unit = method.design.unit
+    if not method.design.paired:
+        return "Each run was one observation, and runs were not paired"
+    if method.design.fixed_datasets:
+        return (
+            "The datasets were fixed and weighed equally, and standard errors came from their "
+            f"{own_unit}s{_allowance(method, ', allowing for')}"
+        )
+    if method.design.sampled_datasets and standing.experiment.units[1] > 1:
+        over = (
+            "each algorithm's own runs"
+            if own_unit == "run"
+            else f"the {own_unit}s that {sharing} completed"
+        )
+        return f"Each dataset was one observation: the mean over {over}"
+    unit = "dataset" if method.design.sampled_datasets else own_unit
+    text = f"Each {unit} that {sharing} completed was one observation"
+    return text + _allowance(method, ", and standard errors allowed for")
+
+
+def _allowance(method: Method, opening: str) -> str:
+    design = method.design
+    allowed = [
+        name
+        for name, holds in (
+            ("clusters", design.allows_for_clusters),
+            ("runs", design.allows_for_runs),
+        )
+        if holds
+    ]
+    return f"{opening} {' and '.join(allowed)}" if allowed else ""
+
+
+def _omnibus(standing: Standing, row: Row) -> list[Sentence]:
+    method = row["method"]
+    degrees = ", ".join(f"{round(row[df], 2):g}" for df in ("df1", "df2") if math.isfinite(row[df]))
+    statistic = f"{'chi-squared' if math.isnan(row['df2']) else 'F'}({degrees})"
+    p = p_phrase(row["p_value"], method.alpha)
+    ties = ", with no tie correction" if method.tie_correction is False else ""
+    outcome = Sentence(
+        f"The omnibus test, on which the pairwise tests did not depend, finds "
+        f"{'a' if row['significant'] else 'no'} difference among the algorithms as a whole: "
+        f"{statistic} = {number(row['statistic'], 2).text}, {p}, "
+        f"by the {method.procedure.title} on "
+        f"{counted(row['n'], prose.unit(standing.experiment))}{ties}",
+        method.procedure.sources,
+    )
+    return [outcome, *(Sentence(f"In that test, {note!s}") for note in row["note"])]
+
+
+def _leaders(standing: Standing) -> list[Sentence]:
+    sentences = []
+    for row in standing.leaderboard[:1]:
+        aggregate, interval = row["method"].procedure, row["method"].interval
+        if not math.isnan(row["ci_low"]):
+            phrase = interval_phrase(row["method"], interval.title)
+            text = f"Each algorithm's {aggregate.title} has a {phrase}"
+            sentences.append(Sentence(text, aggregate.sources + interval.sources))
+    tested = [row["method"] for row in standing.rows("best") if not math.isnan(row["p_value"])]
+    if tested:
+        text = (
+            "An algorithm could be the best unless a rival was significantly better by "
+            f"{prose.tests(tested)}, one-sided"
+        )
+        if tested[0].rivals > 1:
+            text += f", with p multiplied by the number of rivals ({tested[0].rivals:,})"
+        sentences.append(Sentence(text))
+    return sentences
+
+
+def _within(standing: Standing) -> list[Sentence]:
+    within = methods_within(standing)
+    if not within or standing.baseline is None or standing.experiment.datasets == 1:
+        return []
+    adjustment = adjustment_within(standing, within)
+    correction = within[0].correction if adjustment else None
+    text = (
+        f"Within each dataset, algorithms were compared with {standing.names[standing.baseline]} "
+        f"by {prose.tests(within)}{prose.ratio(within)}{adjustment}"
+    )
+    return [Sentence(text, prose.sources(within) + (correction.sources if correction else ()))]
+
+
+def _definitions(standing: Standing) -> list[Sentence]:
+    used = [*standing.family.methods, *methods_within(standing)]
+    used += standing.suite.methods if standing.suite else []
+    names = {method.procedure.name for method in used}
+    return [Sentence(text) for name, text in _DEFINITIONS.items() if name in names]

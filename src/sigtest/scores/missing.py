@@ -1,0 +1,98 @@
+"""Runs that failed (a row with no score) or are absent (no row): counting them, and filling them.
+
+Each function takes the rows of one part, and the ``keys`` that every algorithm should have.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sigtest.columns.labels import combine, examples_of
+from sigtest.columns.rows import Rows
+from sigtest.errors import Keyword, ResultsError
+from sigtest.phrases import counted
+from sigtest.stats.arrays import Floats, Ints, group_means
+
+Keys = tuple[str, ...]
+
+
+class Coverage(NamedTuple):
+    """Counts of each algorithm's runs."""
+
+    present: Ints
+    failed: Ints
+    absent: Ints
+
+
+def count_runs(rows: Rows, keys: Keys, algorithms: Ints) -> Coverage:
+    """The coverage of the algorithms that have these codes."""
+    codes, size = rows.keys["algorithm"].codes, rows.keys["algorithm"].size
+
+    def count(some: Ints) -> Ints:
+        return np.bincount(some, minlength=size)[algorithms]
+
+    failed = np.isnan(rows.scores)
+    keys_listed = count(codes[examples_of(*rows.numbered("algorithm", *keys))])
+    _, all_keys = rows.numbered(*keys)
+    return Coverage(count(codes[~failed]), count(codes[failed]), all_keys - keys_listed)
+
+
+def with_absent_as_failed(rows: Rows, keys: Keys) -> Rows:
+    """Add a row with no score for each algorithm on each key for which it has none."""
+    algorithm, algorithms = rows.numbered("algorithm")
+    key, key_count = rows.numbered(*keys)
+    listed = np.zeros((algorithms, key_count), dtype=bool)
+    listed[algorithm, key] = True
+    absent_algorithm, absent_key = np.nonzero(~listed)
+
+    # A new row copies its key from one old row, and its other labels from one of its algorithm's.
+    old = np.arange(len(rows.scores))
+    by_key = rows.take(np.append(old, examples_of(key, key_count)[absent_key]))
+    by_algorithm = rows.take(np.append(old, examples_of(algorithm, algorithms)[absent_algorithm]))
+    others = {role: labels for role, labels in by_algorithm.keys.items() if role not in keys}
+    scores = np.append(rows.scores, np.full(len(absent_key), np.nan))
+    return replace(by_key.with_keys(**others), scores=scores, origin=by_algorithm.origin)
+
+
+def with_fallback(rows: Rows, fallback: Rows, keys: Keys) -> Rows:
+    """Give each failed run the fallback's mean score on its key."""
+    columns = zip(rows.codes(*keys), fallback.codes(*keys), strict=True)
+    joined = [(np.append(ours, theirs), size) for (ours, size), (theirs, _) in columns]
+    key, count = combine(joined, len(rows.scores) + len(fallback.scores))
+    own_key, fallback_key = np.split(key, [len(rows.scores)])
+    return _filled(rows, group_means(fallback_key, count, fallback.scores)[own_key])
+
+
+def with_worst(rows: Rows, higher_better: bool, keys: Keys) -> Rows:
+    """Give each failed run the worst score on its key."""
+    key, count = rows.numbered(*keys)
+    worst = np.full(count, np.nan)
+    (np.fmin if higher_better else np.fmax).at(worst, key, rows.scores)
+    return _filled(rows, worst[key])
+
+
+def refuse_failed_runs(rows: Rows, keys: Keys, where: str) -> None:
+    if len(failed := np.flatnonzero(np.isnan(rows.scores))):
+        roles = [role for role in ("algorithm", *keys) if role in rows.keys]
+        example = ", ".join(f"{role}={rows.label(role, failed[0])}" for role in roles)
+        raise ResultsError(
+            f"{counted(len(failed), 'run')} failed or had no row{where}, such as {example}, and ",
+            Keyword("missing", "refuse"),
+            " allows none. Rerun them, or use ",
+            Keyword("missing", "worst"),
+            ", ",
+            Keyword("missing", "drop"),
+            " or ",
+            Keyword("fallback"),
+            ".",
+        )
+
+
+def _filled(rows: Rows, substitutes: Floats) -> Rows:
+    taken = np.isnan(rows.scores) & ~np.isnan(substitutes)
+    return replace(
+        rows,
+        scores=np.where(taken, substitutes, rows.scores),
+        filled=taken if rows.filled is None else taken | rows.filled,
+    )

@@ -1,0 +1,1 @@
+"""Summaries of each algorithm's own scores, with their intervals."""

@@ -1,0 +1,1 @@
+"""Tests of all algorithms at once, and the post-hoc tests that follow from them."""

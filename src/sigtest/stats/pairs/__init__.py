@@ -1,0 +1,1 @@
+"""Tests of two algorithms. Each takes a batch of pairs as ``(pairs, units)`` arrays."""
