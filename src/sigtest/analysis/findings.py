@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.analysis import fit, no_answer, tables
+from sigtest.analysis import no_answer, tables
 from sigtest.analysis.catalogue import OMNIBUS_TESTS, PAIR_TESTS, counterpart
 from sigtest.analysis.leaderboards.leaderboard import leaderboard
 from sigtest.analysis.omnibus import omnibus
@@ -17,6 +17,7 @@ from sigtest.analysis.pairs.comparisons import compare
 from sigtest.analysis.pairs.per_dataset import per_dataset
 from sigtest.analysis.pairs.ranking import ranking
 from sigtest.analysis.pairs.selection import Selection, against, every_pair, for_any_family
+from sigtest.analysis.plans import takes_as_suite
 from sigtest.analysis.recommendation import Recommendation, recommend
 from sigtest.analysis.result_rows import ResultRows, read_each, slices_of
 from sigtest.designs.choice import LARGEST_SUITE, design_of_part
@@ -151,7 +152,7 @@ def table_findings(parts: Sequence[Part], baseline: Hashable, options: Options) 
 def describe(part: Part, options: Options) -> Experiment:
     scores = part.scores
     named = PAIR_TESTS.get(counterpart(options["test"], PAIR_TESTS))
-    design, datasets = design_of_part(scores, fit.takes_as_suite(named))
+    design, datasets = design_of_part(scores, takes_as_suite(named))
     return Experiment(
         labels=part.label_values,
         measure="score" if part.preparation.across_metrics else part.metric.name,

@@ -10,7 +10,7 @@ from sigtest.analysis.method import Method
 from sigtest.analysis.result_rows import ResultRows, read_each
 from sigtest.designs.choice import datasets_of_part, within_dataset
 from sigtest.designs.datasets import Datasets
-from sigtest.designs.samples import ALL_DATASETS, Pairs
+from sigtest.designs.samples import ALL_DATASETS, pairs_of
 from sigtest.errors import Keyword, MissingResultsWarning, Pieces, ResultsError
 from sigtest.notes import Note
 from sigtest.options import Options
@@ -97,7 +97,7 @@ def _refuse_too_small(parts: Sequence[Part]) -> None:
 def _too_few_shared(part: Part, method: Method, named: Sequence[int]) -> ResultsError:
     scores, design = part.scores, method.design
     x, y = part.algorithms.searchsorted(named)
-    pair = Pairs(np.array([x]), np.array([y]), np.array([ALL_DATASETS]))
+    pair = pairs_of(np.array([x]), np.array([y]))
     means = Datasets(within_dataset(scores)).paired_means(pair)
     shared = ~np.isnan(means.x + means.y)[0]
     scored = scores.scored[[x, y], scores.columns_of(int(shared.argmax()))]

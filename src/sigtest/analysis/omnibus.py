@@ -6,16 +6,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from sigtest.analysis import fit
 from sigtest.analysis.catalogue import OMNIBUS_TESTS, PAIR_TESTS, TableTest, Test, counterpart
 from sigtest.analysis.method import Method
-from sigtest.analysis.pairs.batches import TestedPairs
-from sigtest.analysis.pairs.selection import PairsInPart, Selection
+from sigtest.analysis.pairs.batches import methods_of
+from sigtest.analysis.pairs.selection import Selection
 from sigtest.analysis.pairs.significance import run_significance_tests
-from sigtest.analysis.result_rows import ResultRows, objects
+from sigtest.analysis.plans import (
+    Plan,
+    check_zeros_and_ones,
+    named_test,
+    plan_for,
+    takes_as_suite,
+    wrong_design,
+)
+from sigtest.analysis.result_rows import Columns, ResultRows, objects
 from sigtest.designs.choice import design_of_part
 from sigtest.designs.datasets import AcrossDatasets, Datasets
 from sigtest.designs.design import Design, SharedBy
+from sigtest.designs.samples import Pairs, pairs_of
 from sigtest.designs.within_dataset import WithinDataset
 from sigtest.errors import ResultsError
 from sigtest.limits import check_comparisons
@@ -73,7 +81,7 @@ def omnibus(parts: Sequence[Part], options: Options) -> ResultRows:
         raise ResultsError("There is nothing to compare: an omnibus test takes 2 algorithms.")
     check_total_size(parts)
     check_pairing(parts)
-    named = fit.named_test(options["test"], OMNIBUS_TESTS)
+    named = named_test(options["test"], OMNIBUS_TESTS)
     rows = [_test_part(part, named, options) for part in parts]
     if named is None:
         _reconcile_with_pairs(rows, options)
@@ -100,24 +108,22 @@ def omnibus(parts: Sequence[Part], options: Options) -> ResultRows:
 
 
 def _test_part(part: Part, named: Test | None, options: Options) -> _Row:
-    design, datasets = design_of_part(part.scores, fit.takes_as_suite(named))
+    design, datasets = design_of_part(part.scores, takes_as_suite(named))
     dataset = int(datasets.only[0])
     if named is None:
         design, test = _automatic(design, dataset)
     elif isinstance(design, named.designs):
         test = named
     else:
-        raise fit.wrong_design(named, OMNIBUS_TESTS, design, datasets.number[0], part.where())
+        raise wrong_design(named, OMNIBUS_TESTS, design, datasets.number[0], part.where())
 
     may_rescale = named is None and options["normalize"] is None and not test.on_ranks
     relative = may_rescale and isinstance(design, AcrossDatasets) and not part.shared_scale
-    if relative:
-        design = design.on(part.relative_scores)
-    assumed = fit.assumed_design(test, design)
+    plan = plan_for(test, design, part, named=named is not None, relative=relative)
     if isinstance(test, TableTest):
-        result, n, used, assumptions = _test_table(test, design, assumed, dataset, options)
+        result, n, used, assumptions = _test_table(test, plan, dataset, options)
     else:
-        result, n, used, assumptions = _test_covariances(assumed)
+        result, n, used, assumptions = _test_covariances(plan.design)
 
     procedure = test.procedure
     if named is None and design.published and not assumptions.guarded:
@@ -125,7 +131,7 @@ def _test_part(part: Part, named: Test | None, options: Options) -> _Row:
     corrects_ties = isinstance(test, TableTest) and test.corrects_ties
     method = Method(
         procedure,
-        fit.described(design, assumed),
+        plan.description,
         options["significance_level"],
         part.preparation,
         relative=relative,
@@ -134,7 +140,7 @@ def _test_part(part: Part, named: Test | None, options: Options) -> _Row:
         on_ranks=test.on_ranks,
         tie_correction=bool(options["tie_correction"]) if corrects_ties else None,
     )
-    return _Row(part, test, method, result, n, used, fit.ignored_dependence(named, design, assumed))
+    return _Row(part, test, method, result, n, used, plan.dependence_note)
 
 
 def _automatic(design: Design, dataset: int) -> tuple[Design, Test]:
@@ -153,20 +159,18 @@ _Tested = tuple[OmnibusResult, int, int, Assumptions]
 """A result, its n, the number of scores that it used, and what its standard error assumed."""
 
 
-def _test_table(
-    test: TableTest, design: Design, assumed: Design, dataset: int, options: Options
-) -> _Tested:
-    table = design.table(dataset, test.shared_by)
+def _test_table(test: TableTest, plan: Plan, dataset: int, options: Options) -> _Tested:
+    table = plan.design.table(dataset, test.shared_by)
     k, units = table.values.shape
     ratio, assumptions = 0.0, Assumptions()
-    if isinstance(assumed, WithinDataset):
-        ratio, assumptions = assumed.common_ratio(dataset, units)
+    if isinstance(plan.design, WithinDataset):
+        ratio, assumptions = plan.design.common_ratio(dataset, units)
     result = OmnibusResult()
     if min(k, units) > 1 and not np.isnan(ratio):
         if test.zeros_and_ones:
-            fit.check_zeros_and_ones(test, table.values)
+            check_zeros_and_ones(test, table.values)
         result = test.kernel(table.values, table.tolerance, ratio, options["tie_correction"])
-    return result, units if design.description.paired else table.used, table.used, assumptions
+    return result, units if plan.description.paired else table.used, table.used, assumptions
 
 
 def _test_covariances(design: Design) -> _Tested:
@@ -207,18 +211,18 @@ def _reconcile_with_pairs(rows: Sequence[_Row], options: Options) -> None:
     for row, needed in zip(rows, needs_pairs, strict=True):
         scored = np.flatnonzero(row.part.scores.totals * needed)
         x, y = np.triu_indices(len(scored), 1)
-        selected.append(PairsInPart(row.part, scored[x], scored[y]))
-    selection = Selection(selected)
+        selected.append(pairs_of(scored[x], scored[y]))
+    selection = Selection([row.part for row in rows], selected)
     found = run_significance_tests(selection, options | {"interval": None}, count_failures=False)
-    methods = found.methods({})
-    for row, pairs, at in zip(rows, selected, selection.slices, strict=True):
+    methods = methods_of(found, {})
+    for row, (_, pairs, at) in zip(rows, selection.each_part(), strict=True):
         if row.k == 2:
             _take_from_pair(row, found, at.start, methods[at.start])
         elif len(pairs.x):
             _bound_by_clearest_pair(row, found, pairs, at)
 
 
-def _take_from_pair(row: _Row, found: TestedPairs, pair: int, method: Method) -> None:
+def _take_from_pair(row: _Row, found: Columns, pair: int, method: Method) -> None:
     """With two algorithms, the pair's own test is the omnibus test."""
     test = PAIR_TESTS[method.procedure.name]
     row.result = row.result._replace(
@@ -234,7 +238,7 @@ def _take_from_pair(row: _Row, found: TestedPairs, pair: int, method: Method) ->
     row.method = method
 
 
-def _bound_by_clearest_pair(row: _Row, found: TestedPairs, pairs: PairsInPart, at: slice) -> None:
+def _bound_by_clearest_pair(row: _Row, found: Columns, pairs: Pairs, at: slice) -> None:
     """Raise a significant p to the smallest p of a pair, after Bonferroni, if that is not."""
     p, df = found["p_value"][at], found["df"][at]
     if not row.method.design.paired:

@@ -179,10 +179,10 @@ def notes_where(size: int, conditions: Mapping[Any, Bools | bool]) -> Objects:
     return objects(notes)[case]
 
 
-def read_each(column: Any, read: Callable[[Any], Hashable]) -> NDArray[Any]:
+def read_each(column: Any, read: Callable[[Any], Hashable], dtype: Any = None) -> NDArray[Any]:
     """``read(cell)`` for each row of a column of methods or notes."""
     codes, distinct = pd.factorize(np.asarray(column))
-    return np.array([read(cell) for cell in distinct])[codes]
+    return np.array([read(cell) for cell in distinct], dtype)[codes]
 
 
 def as_verdicts(signs: Floats) -> pd.Categorical:

@@ -33,8 +33,9 @@ class Source:
 
     def parts(self, given: Mapping[str, Any], tests: Tests) -> tuple[list[Part], Options]:
         """The parts for one call of a method that has these tests, and every option's value."""
-        default_test = counterpart(self.defaults.get("test", "auto"), tests)
-        options = checked({**self.defaults, "test": default_test, **given})
+        options = checked({**self.defaults, **given})
+        if "test" in self.defaults and "test" not in given:
+            options["test"] = counterpart(options["test"], tests)
         if _PREPARING & given.keys():
             return prepare_parts(self.results, options), options
         split_by = tuple(self.results.rows(options["by"]).parts)

@@ -11,7 +11,7 @@ from sigtest.columns.measures import Doubted
 from sigtest.columns.rows import KEY_ORDER
 from sigtest.designs.choice import datasets_of_pairs, within_dataset
 from sigtest.designs.datasets import Datasets
-from sigtest.designs.samples import ALL_DATASETS, Pairs, UnpairedSample
+from sigtest.designs.samples import ALL_DATASETS, UnpairedSample, pairs_of
 from sigtest.errors import check_choice
 from sigtest.limits import check_cells
 from sigtest.options import Options
@@ -128,7 +128,7 @@ def scores_of_pair(part: Part, x: Hashable, y: Hashable) -> pd.DataFrame:
     """
     within = within_dataset(part.scores)
     rows = part.algorithms.searchsorted([part.code_of(x), part.code_of(y)])
-    pair = Pairs(rows[:1], rows[1:], np.array([ALL_DATASETS]))
+    pair = pairs_of(rows[:1], rows[1:])
     pair = pair._replace(dataset=datasets_of_pairs(within, pair).only)
     sample, _ = (Datasets(within) if pair.dataset[0] == ALL_DATASETS else within).compare(pair)
     if isinstance(sample, UnpairedSample):

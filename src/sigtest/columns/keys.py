@@ -65,15 +65,20 @@ def _source(long: Long, name: Hashable) -> str | int:
     )
 
 
-def place(long: Long, named: Mapping[str, Any], splits: tuple[Split, ...], *, sound: bool) -> Rows:
-    """``sound``: the schema has found that no keys collide, even without the splits."""
+def keyed_rows(
+    long: Long, named: Mapping[str, Any], splits: tuple[Split, ...], *, unique_keys: bool
+) -> Rows:
+    """Give each row its part and its key, and refuse rows that cannot be told apart.
+
+    ``unique_keys`` says that the schema found no repeated key, even without the splits.
+    """
     labels: dict[Any, Labels] = dict(long.labels)
     for name, source in splits:
         if isinstance(source, int):
             labels[source] = long.table.labels(source).take(long.origin)
             refuse_empty_labels(long, name, labels[source].codes < 0)
-    idle = _idle_roles(long, named, labels, splits)
-    if not sound:
+    idle = _idle_roles(long, named, labels, splits) if splits else set()
+    if not unique_keys:
         _refuse_collisions(long, labels, splits)
     scores = long.numbers["score"]
     if typed_twice := collisions.mistyped(labels, ~np.isnan(scores)):
@@ -84,7 +89,9 @@ def place(long: Long, named: Mapping[str, Any], splits: tuple[Split, ...], *, so
             "gaps, so they look like one name typed two ways. Spell them alike, or give them "
             "clearly different names."
         )
-    labels, rows = _placed(labels)
+    rows: Ints | slice = slice(None)
+    if any(column.codes.min() < 0 for column in labels.values()):
+        labels, rows = _labelled_rows(labels)
     if not len(scores[rows]):
         raise ResultsError("Every run failed or lacks its labels, so there is nothing to compare.")
     keys = {role: labels[role] for role in long.labels if role not in ("metric", *idle)}
@@ -101,7 +108,7 @@ def place(long: Long, named: Mapping[str, Any], splits: tuple[Split, ...], *, so
 def _idle_roles(
     long: Long, named: Mapping[str, Any], labels: Mapping[Any, Labels], splits: tuple[Split, ...]
 ) -> set[str]:
-    """Runs and items that were taken only because keys repeated, where the splits mend that."""
+    """The runs and items that were taken only because keys repeated, if the splits mend that."""
     unasked = {role for role in ("run", "item") if role in labels and role not in named}
     sources = {source for _, source in splits}
     if not unasked or not sources - {"metric"} or not labels.keys() & set(KEYS) - unasked:
@@ -142,34 +149,36 @@ def _item_in_two_clusters(long: Long, rows: Ints, *, renumbered: bool) -> Result
     )
 
 
-def _placed(labels: dict[Any, Labels]) -> tuple[dict[Any, Labels], Ints | slice]:
-    """The rows that have a place, and their labels. Only a failed run can lack a label.
+def _labelled_rows(labels: dict[Any, Labels]) -> tuple[dict[Any, Labels], Ints]:
+    """The rows that have all their labels, and those labels. Only a failed run can lack a label.
 
     One that lacks just its metric has failed for every metric of its dataset, or of the frame.
     """
-    if all(column.codes.min() >= 0 for column in labels.values()):
-        return labels, slice(None)
     codes = pd.DataFrame({key: column.codes for key, column in labels.items()})
-    placed = codes[(codes >= 0).all(axis=1)].reset_index()
+    labelled = codes[(codes >= 0).all(axis=1)].reset_index()
     if "metric" in labels:
         others = codes.drop(columns="metric")
         failed = others[(others >= 0).all(axis=1) & (codes["metric"] < 0)].reset_index()
         scope = [key for key in labels if key == "dataset" or isinstance(key, int)]
-        metrics = placed[[*scope, "metric"]].drop_duplicates()
+        metrics = labelled[[*scope, "metric"]].drop_duplicates()
         known = [failed.merge(metrics, on=scope)] if scope else []
         unknown = failed[~failed["index"].isin(known[0]["index"])] if scope else failed
         everywhere = unknown.merge(metrics[["metric"]].drop_duplicates(), how="cross")
-        both = pd.concat([placed, *known, everywhere], ignore_index=True)
+        both = pd.concat([labelled, *known, everywhere], ignore_index=True)
         keys = [key for key in labels if key != "cluster"]
-        placed = both[(both.index < len(placed)) | ~both.duplicated(keys)]
-    kept = {key: column._replace(codes=placed[key].to_numpy()) for key, column in labels.items()}
-    return kept, placed["index"].to_numpy()
+        labelled = both[(both.index < len(labelled)) | ~both.duplicated(keys)]
+    kept = {key: column._replace(codes=labelled[key].to_numpy()) for key, column in labels.items()}
+    return kept, labelled["index"].to_numpy()
 
 
-def refuse_pooled_runs(long: Long, named: Mapping[str, Any], splits: tuple[Split, ...]) -> None:
-    """Refuse unnamed runs that evenly cover the labels of an unused column, as of a setting."""
+def refuse_pooled_runs(long: Long, splits: tuple[Split, ...]) -> None:
+    """Refuse runs that an unused column, such as a setting, divides into equal groups.
+
+    Where each row has its own run label, no key repeats, so nothing else would show that the rows
+    come from different experiments.
+    """
     table, roles = long.table, long.roles
-    if "run" in named or "run" not in roles or long.labels["run"].size < len(table):
+    if long.labels["run"].size < len(table):
         return
     by = {source: name for name, source in splits if isinstance(source, int)}
     others = {role: at for role, at in roles.items() if role != "run"}

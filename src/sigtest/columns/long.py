@@ -48,7 +48,7 @@ class Long(NamedTuple):
 
 def lengthened(table: Table, roles: Roles) -> Long:
     labels = {role: labels_in(table, at) for role, at in roles.items() if role in LABELS}
-    if "fold" in labels and "repeat" not in labels:
+    if "fold" in labels and "repeat" not in labels and labels["fold"].distinct.dtype.kind in "OU":
         labels |= _repeats_and_folds(labels["fold"])
     numbers = {role: table.numeric(roles[role][0]) for role in ("score", *SIZES) if role in roles}
     origin, scores = np.arange(len(table)), roles["score"]
@@ -108,7 +108,7 @@ def _metrics(scores: Labels, metrics: Labels | None) -> Labels:
 
 def _repeats_and_folds(folds: Labels) -> dict[str, Labels]:
     """Both, where every label is like ``Repeat1_Fold2`` or ``Fold02.Rep1``."""
-    if folds.distinct.dtype.kind not in "OU" or not folds.size:
+    if not folds.size:
         return {}
     for pattern in _BOTH:
         matches = [re.fullmatch(pattern, str(label)) for label in folds.of(slice(None))]

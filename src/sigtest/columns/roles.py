@@ -21,22 +21,32 @@ _FOLD_LABELS = {"split": r"(?i)(split|fold)?\W?_?\d+|.*fold.*", "resample": r"(?
 def find_roles(table: Table, named: Mapping[str, Any]) -> Roles:
     """The roles that have columns. A required one may still be lacking."""
     roles = named_roles(table.names, named)
-    spare: dict[str | None, list[int]] = {}
+    if unused_columns(table.names, roles):
+        roles = _with_other_names(table, named, roles)
+    return {role: roles[role] for role in ROLES if role in roles}
+
+
+def _with_other_names(table: Table, named: Mapping[str, Any], given: Roles) -> Roles:
+    """Add the columns that have a role under another name, such as ``model`` or ``seed``."""
+    roles = dict(given)
+    candidates: dict[str | None, list[int]] = {}
     for at in unused_columns(table.names, roles):
         if (role := role_of(table.names[at])) not in roles and role not in named:
-            spare.setdefault(role, []).append(at)
+            candidates.setdefault(role, []).append(at)
 
-    if len(algorithms := _algorithms(table, spare.get("algorithm", []))) == 1:
+    if len(algorithms := _algorithms(table, candidates.get("algorithm", []))) == 1:
         roles["algorithm"] = algorithms
     if "algorithm" in roles:
-        roles |= _needed_keys(table, roles, spare)
-    if scores := _scores(table, spare.get("score", []), by_metric="metric" in roles):
+        roles |= _needed_keys(table, roles, candidates)
+    if "score" in candidates and (
+        scores := _scores(table, candidates["score"], by_metric="metric" in roles)
+    ):
         roles["score"] = scores
-    clusters = spare.get("cluster", [])
+    clusters = candidates.get("cluster", [])
     clusters = [at for at in clusters if plain(table.names[at]) == "cluster"] or clusters
     if "item" in roles and len(clusters) == 1:
         roles["cluster"] = tuple(clusters)
-    return {role: roles[role] for role in ROLES if role in roles}
+    return roles
 
 
 def key_columns(table: Table, roles: Roles) -> list[Labels]:
@@ -84,20 +94,20 @@ def _in_a_series(table: Table, at: int) -> bool:
     return any(measure_of(str(other)) is None for other in series)
 
 
-def _needed_keys(table: Table, roles: Roles, spare: Mapping[str | None, list[int]]) -> Roles:
+def _needed_keys(table: Table, roles: Roles, candidates: Mapping[str | None, list[int]]) -> Roles:
     """Keys are added until none repeats. Runs come last, so that they never pool other things."""
     order = ["metric", "dataset", "fold", "item", "repeat", "run"]
-    if any(plain(table.names[at]) == "item" for at in spare.get("item", [])):
+    if any(plain(table.names[at]) == "item" for at in candidates.get("item", [])):
         order.insert(1, order.pop(order.index("item")))
     added: Roles = {}
-    for role in filter(spare.__contains__, order):
+    for role in filter(candidates.__contains__, order):
         keys = key_columns(table, roles | added)
         if not count_repeats(keys, len(table)):
             break
         cells = count_distinct(keys, len(table))
         fitting = [
             at
-            for at in spare[role]
+            for at in candidates[role]
             if _fits(table, at, role, roles | added)
             and count_distinct([*keys, table.labels(at)], len(table)) > cells
         ]

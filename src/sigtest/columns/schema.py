@@ -74,9 +74,9 @@ RESULTS_SCHEMA = pa.DataFrameSchema(
 
 
 def validate(long: Long) -> tuple[Long, bool]:
-    """The rows with their numbers as doubles, and whether their keys are sound as they stand.
+    """The rows with their numbers as doubles, and whether their keys passed the schema.
 
-    Keys that are not may yet be so within each part of a ``by``.
+    Keys that repeat in the whole frame may yet be unique within each part of a ``by``.
     """
     # The schema is given the labels' codes, as coding text is the slowest step of a call.
     codes = {role: _nullable(labels) for role, labels in long.labels.items()}
@@ -86,15 +86,15 @@ def validate(long: Long) -> tuple[Long, bool]:
         try:
             # Older pandera trips a pandas deprecation while it collects the failures.
             with warnings.catch_warnings(action="ignore", category=FutureWarning):
-                frame, sound = RESULTS_SCHEMA.validate(frame, lazy=True, inplace=True), True
+                frame, passed = RESULTS_SCHEMA.validate(frame, lazy=True, inplace=True), True
         except SchemaErrors as errors:
             _refuse_numbers(long, errors.failure_cases)
-            sound = False
+            passed = False
     long = long._replace(numbers={r: frame[r].to_numpy(np.float64) for r in long.numbers})
-    if not sound:
+    if not passed:
         for role, labels in long.labels.items():
             refuse_empty_labels(long, long.name_of(role), labels.codes < 0)
-    return long, sound
+    return long, passed
 
 
 def _nullable(labels: Labels) -> Any:

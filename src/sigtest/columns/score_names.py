@@ -43,7 +43,7 @@ def deciding_names(
                 (Doubted(name, doubt) if doubt else label) if is_neutral(name) else name
                 for name, label in zip(names, labels.tolist(), strict=True)
             ]
-    if any(map(is_neutral, set(names))) and (doubt := _sign_of_a_loss(long)):
+    if long.unused and any(map(is_neutral, set(names))) and (doubt := _sign_of_a_loss(long)):
         return [Doubted(name, doubt) if is_neutral(name) else name for name in names]
     return names
 

@@ -26,7 +26,7 @@ class DatasetsUsed(NamedTuple):
 
     only: Ints  # the one dataset that holds all its scores, or ALL_DATASETS
     number: Ints  # how many datasets it can use
-    replicated: Bools  # each of those has enough units for a standard error of its own
+    replicated: Bools  # each of those has a standard error of its own, so they could be a suite
 
     @property
     def testable(self) -> Bools:
@@ -44,8 +44,7 @@ def within_dataset(scores: Scores) -> WithinDataset:
 
 def is_suite(within: WithinDataset, datasets: Ints | int, replicated: Bools | bool) -> Bools:
     """Whether so many datasets are, by default, a fixed suite and not a sample of datasets."""
-    possible = bool(within.scores.unit) and within.forms_suites
-    suite: Bools = np.less_equal(datasets, LARGEST_SUITE) & replicated & possible
+    suite: Bools = np.less_equal(datasets, LARGEST_SUITE) & replicated & within.forms_suites
     return suite
 
 
@@ -56,12 +55,15 @@ def datasets_of_part(within: WithinDataset) -> DatasetsUsed:
     ran = within.scores.ran
     used = ran.any(axis=0)
     only = used.argmax() if used.sum() < 2 else ALL_DATASETS
-    replicated = not (ran & ~within.replicated).any()
+    replicated = within.forms_suites and not (ran & ~within.replicated).any()
     return DatasetsUsed(np.array([only]), np.array([used.sum()]), np.array([replicated]))
 
 
 def datasets_of_pairs(within: WithinDataset, pairs: Pairs) -> DatasetsUsed:
     """Each pair's own datasets, so that a third algorithm cannot change the pair's test."""
+    if (pairs.dataset != ALL_DATASETS).any():
+        one = np.ones_like(pairs.dataset)
+        return DatasetsUsed(pairs.dataset, one, one > 0)
     part = datasets_of_part(within)
     if part.only[0] != ALL_DATASETS or within.scores.complete:
         return part.repeated(len(pairs.x))
@@ -71,7 +73,8 @@ def datasets_of_pairs(within: WithinDataset, pairs: Pairs) -> DatasetsUsed:
     one_between_them = own[pairs.x] + own[pairs.y] - shared == 1
     first = ran.argmax(axis=1)  # 0 for an algorithm with no score
     only = np.where(one_between_them, np.maximum(first[pairs.x], first[pairs.y]), ALL_DATASETS)
-    return DatasetsUsed(only, shared, count_shared(within.replicated, pairs) == shared)
+    replicated = count_shared(within.replicated, pairs) if within.forms_suites else 0
+    return DatasetsUsed(only, shared, shared == replicated)
 
 
 def choose_designs(

@@ -22,6 +22,11 @@ class Pairs(NamedTuple):
         return Pairs(self.x[positions], self.y[positions], self.dataset[positions])
 
 
+def pairs_of(x: Ints, y: Ints) -> Pairs:
+    """Pairs that are to be compared on all their datasets."""
+    return Pairs(x, y, np.full(len(x), ALL_DATASETS))
+
+
 class PairedSample(NamedTuple):
     """The ``(pairs, units)`` scores of x and y on the same units, with NaN where one has none."""
 

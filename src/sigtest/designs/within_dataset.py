@@ -177,6 +177,7 @@ class IndependentUnits(PairedUnits):
     )
 
     units_phrase = "one score for each dataset"
+    forms_suites = False
 
     @staticmethod
     def applies_to(scores: Scores) -> bool:

@@ -10,6 +10,7 @@ import pandas as pd
 from sigtest.columns.measures import direction_of, higher_is_better, measure_of
 from sigtest.columns.results import Results
 from sigtest.columns.rows import Rows
+from sigtest.columns.score_names import deciding_names
 from sigtest.errors import Keyword, ResultsError
 from sigtest.options import Amount
 from sigtest.phrases import listing, shown
@@ -108,15 +109,17 @@ def read_metrics(
     """The metric of each part. A part is given as the positions of its rows."""
     first_rows = np.array([0 if isinstance(at, slice) else at[0] for at in parts])
     part_labels = rows.part_labels(first_rows)
-    names = results.measures(part_labels, len(parts))
+    names = deciding_names(results.long, part_labels, len(parts))
     labels = part_labels["metric"].tolist() if "metric" in part_labels else names
-    directions = _directions_in_frame(results, rows, parts)
+    directions: list[bool | None] = [None] * len(parts)
+    if columns := [name for name in _DIRECTION_COLUMNS if name in results.long.table.names]:
+        directions = _directions_in_column(results, columns[0], rows, parts)
     all_labels, all_names = list(dict.fromkeys(labels)), list(dict.fromkeys(names))
     return [
         Metric(
             name=name,
             label=label,
-            score_column=results.score_name,
+            score_column=results.long.score_name,
             in_frame=None if direction is None or direction_of(name) is not None else direction,
             higher_better_option=higher_better,
             all_labels=all_labels,
@@ -126,13 +129,10 @@ def read_metrics(
     ]
 
 
-def _directions_in_frame(
-    results: Results, rows: Rows, parts: Sequence[Ints | slice]
+def _directions_in_column(
+    results: Results, column: str, rows: Rows, parts: Sequence[Ints | slice]
 ) -> list[bool | None]:
     """For each part, the direction that a column such as ``higher_better`` gives throughout."""
-    column = next((name for name in _DIRECTION_COLUMNS if name in results.frame.columns), None)
-    if column is None:
-        return [None] * len(parts)
     flags = results.numbers(column, "higher_better")[rows.origin]
     shares = [pd.Series(flags[at]).mean() for at in parts]
     return [bool(s) == _DIRECTION_COLUMNS[column] if s in (0, 1) else None for s in shares]

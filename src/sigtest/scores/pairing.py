@@ -17,7 +17,6 @@ from sigtest.columns.labels import combine
 from sigtest.errors import Keyword, Pieces, ResultsError
 from sigtest.phrases import listing, shown
 from sigtest.scores.part import Part
-from sigtest.scores.units import shared_keys
 from sigtest.stats.arrays import Bools, Ints
 
 _IF_ABSENT = (" If the other runs are just absent, say so with ", Keyword("missing", "drop"), ".")
@@ -26,7 +25,7 @@ _IF_ABSENT = (" If the other runs are just absent, say so with ", Keyword("missi
 def check_pairing(parts: Sequence[Part], compared: Sequence[int] | None = None) -> None:
     """``compared`` holds the codes of the only algorithms that are compared, if not all are."""
     first = parts[0]
-    if shared_keys(first.unit) == ("dataset",) or first.preparation.missing == "drop":
+    if first.unit in ("", "run") or first.preparation.missing == "drop":
         return
     if first.rows.filled is not None:
         parts = [replace(part, rows=part.unfilled_rows) for part in parts]

@@ -118,18 +118,17 @@ class Part:
         return self.rows.keys["algorithm"].of(slice(None))
 
     def code_of(self, algorithm: Hashable) -> int:
+        """The code of an algorithm that the user has named."""
         return code_of(self.all_algorithms, algorithm)
-
-    def row_of(self, code: int) -> int | None:
-        """An algorithm's row in ``scores``; None if this part lacks it."""
-        row = int(self.algorithms.searchsorted(code))
-        return row if row < len(self.algorithms) and self.algorithms[row] == code else None
 
     def including(self, codes: Sequence[int]) -> "Part":
         """This part, with an empty row in its table for each of these algorithms that it lacks."""
-        if all(self.row_of(code) is not None for code in codes):
-            return self
-        return replace(self, algorithms=np.union1d(self.algorithms, codes))
+        algorithms = np.union1d(self.algorithms, codes)
+        return (
+            self
+            if len(algorithms) == len(self.algorithms)
+            else replace(self, algorithms=algorithms)
+        )
 
     def only(self, codes: Sequence[int]) -> "Part":
         """This part, with rows in its table for these algorithms alone."""

@@ -10,6 +10,7 @@ import pandas as pd
 from sigtest.columns.labels import examples_of
 from sigtest.columns.results import Results
 from sigtest.columns.rows import Rows
+from sigtest.columns.score_names import refuse_pooled_directions
 from sigtest.errors import Keyword, ResultsError
 from sigtest.limits import check_cells
 from sigtest.options import Options
@@ -21,15 +22,37 @@ from sigtest.scores.units import find_unit, shared_keys
 from sigtest.stats.arrays import Bools, Ints, positions_by_key
 
 _WORST_IF_FAILED = "worst if failed"  # failed runs are filled, and absent ones are not
+_FILLS_ABSENT_RUNS = ("worst", "refuse")
 
 
 def prepare_parts(results: Results, options: Options) -> list[Part]:
     """The parts in the order of their labels, each prepared as the options say."""
-    parts = _split(results, options)
-    if _fills_absent_runs(options):
-        keys = shared_keys(parts[0].unit)
-        cells = sum(len(part.algorithms) * part.rows.numbered(*keys)[1] for part in parts)
-        check_cells(cells, "A score for every algorithm on every key")
+    given = {"n_train": options["n_train"], "n_test": options["n_test"]}
+    sizes = {role: float(size) for role, size in given.items() if size is not None}
+    if options["across_metrics"]:
+        results = results.with_metric()
+    rows = results.rows(options["by"])
+    sized = len(sizes.keys() | rows.sizes.keys()) == 2
+    if sizes and not sized:
+        both = Keyword("n_train"), " and ", Keyword("n_test")
+        raise ResultsError("Give both ", *both, ": the test needs their ratio.")
+    if results.long.unused:
+        refuse_pooled_directions(results.long, rows)
+    rows, unit = find_unit(rows, sized=sized)
+
+    # Anchoring and negating act on each score alone, so they may come before the filling.
+    imposed_direction = None
+    if isinstance(anchors := options["normalize"], pd.DataFrame):
+        rows, imposed_direction = _anchored(results, rows, anchors, options["higher_better"])
+    elif options["across_metrics"]:
+        rows, imposed_direction = _losses_negated(results, rows, options["higher_better"]), True
+    if options["across_metrics"]:
+        rows = _without_metric(rows)
+
+    parts = _split(results, rows, unit, sizes, imposed_direction, options)
+    if options["fallback"] is not None or options["missing"] in _FILLS_ABSENT_RUNS:
+        cells = (len(p.algorithms) * p.rows.numbered(*shared_keys(unit))[1] for p in parts)
+        check_cells(sum(cells), "A score for every algorithm on every key")
     return [prepare(part, options) for part in parts]
 
 
@@ -45,7 +68,7 @@ def prepare(part: Part, options: Options) -> Part:
         return replace(part, rows=rows, preparation=Preparation())
 
     rows = part.unfilled_rows
-    if _fills_absent_runs(options):
+    if part.fallback_rows is not None or how in _FILLS_ABSENT_RUNS:
         rows = missing.with_absent_as_failed(rows.in_order(), keys)
     if part.fallback_rows is not None:
         rows = missing.with_fallback(rows, part.fallback_rows.in_order(), keys)
@@ -68,8 +91,6 @@ def prepare(part: Part, options: Options) -> Part:
         across_metrics=bool(options["across_metrics"]),
         normalized=normalize or None,
     )
-    if rows is part.rows and preparation == part.preparation:
-        return part
     return replace(part, rows=rows, preparation=preparation)
 
 
@@ -80,32 +101,27 @@ def with_failures_as_worst(part: Part, options: Options) -> Part:
     return prepare(part, options | {"missing": _WORST_IF_FAILED})
 
 
-def _fills_absent_runs(options: Options) -> bool:
-    return options["fallback"] is not None or options["missing"] in ("worst", "refuse")
-
-
-def _split(results: Results, options: Options) -> list[Part]:
-    """The parts, after the steps that need the whole table and before those that do not."""
-    sizes = _given_sizes(results, options)
-    if options["across_metrics"]:
-        results = results.with_metric()
-    rows = results.rows(options["by"])
-    results.refuse_pooled_directions(rows)
-    rows, unit = find_unit(rows, sized=len(sizes.keys() | rows.sizes.keys()) == 2)
-    rows, imposed_direction = _with_one_direction(results, rows, options)
-    if options["across_metrics"]:
-        rows = _without_metric(rows)
-
+def _split(
+    results: Results,
+    rows: Rows,
+    unit: str,
+    sizes: dict[str, float],
+    imposed_direction: bool | None,
+    options: Options,
+) -> list[Part]:
+    """The parts of the chosen algorithms, with nothing yet filled."""
     everyone = rows
     if options["algorithms"] is not None:
         rows = _of_algorithms(rows, options["algorithms"])
     positions = _positions_of_parts(rows)
     metrics = read_metrics(results, rows, positions, options["higher_better"])
-    fallbacks = _fallback_rows(everyone, options["fallback"])
+    fallback = options["fallback"]
+    fallbacks = None if fallback is None else _fallback_rows(everyone, fallback)
 
     parts = []
+    unlabelled = replace(rows, parts={})
     for at, metric in zip(positions, metrics, strict=True):
-        own = replace(rows, parts={}).take(at)
+        own = unlabelled if isinstance(at, slice) else unlabelled.take(at)
         labels = {name: column.take(at).take(slice(1)) for name, column in rows.parts.items()}
         algorithm = own.keys["algorithm"]
         # A lone part also has the algorithms whose rows all lack their labels.
@@ -137,21 +153,6 @@ def _positions_of_parts(rows: Rows) -> list[Ints | slice]:
     return [positions for _, positions in positions_by_key(rows.numbered()[0])]
 
 
-def _given_sizes(results: Results, options: Options) -> dict[str, float]:
-    """n_train and n_test, where they are options and not columns."""
-    given: dict[str, Any] = {"n_train": options["n_train"], "n_test": options["n_test"]}
-    sizes = {role: float(size) for role, size in given.items() if size is not None}
-    if sizes and len(sizes.keys() | results.rows(options["by"]).sizes.keys()) < 2:
-        raise ResultsError(
-            "Give both ",
-            Keyword("n_train"),
-            " and ",
-            Keyword("n_test"),
-            ": the test needs their ratio.",
-        )
-    return sizes
-
-
 def _of_algorithms(rows: Rows, algorithms: Sequence[Hashable]) -> Rows:
     """The rows of these algorithms, whose codes now follow the order in which they are listed."""
     labels = rows.keys["algorithm"]
@@ -163,10 +164,8 @@ def _of_algorithms(rows: Rows, algorithms: Sequence[Hashable]) -> Rows:
     return rows.with_keys(algorithm=chosen).take(chosen.codes >= 0)
 
 
-def _fallback_rows(rows: Rows, fallback: Hashable) -> dict[tuple[int, ...], Rows] | None:
+def _fallback_rows(rows: Rows, fallback: Hashable) -> dict[tuple[int, ...], Rows]:
     """The fallback's rows in each part, by the codes of the part's labels."""
-    if fallback is None:
-        return None
     rows = _of_algorithms(rows, [fallback])
     parts = [rows.take(at) for _, at in positions_by_key(rows.numbered()[0])]
     return {
@@ -175,22 +174,13 @@ def _fallback_rows(rows: Rows, fallback: Hashable) -> dict[tuple[int, ...], Rows
     }
 
 
-def _with_one_direction(results: Results, rows: Rows, options: Options) -> tuple[Rows, bool | None]:
-    """Apply a table of anchors, or negate the losses among several metrics.
-
-    Also gives whether higher is then better, or None if the scores were left as they are. Both
-    steps act on each score alone, so they may as well come before the filling.
-    """
-    if isinstance(anchors := options["normalize"], pd.DataFrame):
-        return _anchored(results, rows, anchors, options["higher_better"])
-    if not options["across_metrics"]:
-        return rows, None
+def _losses_negated(results: Results, rows: Rows, higher_better: Any) -> Rows:
     signs = np.empty(len(rows.scores))
     positions = _positions_of_parts(rows)
-    metrics = read_metrics(results, rows, positions, options["higher_better"])
+    metrics = read_metrics(results, rows, positions, higher_better)
     for at, metric in zip(positions, metrics, strict=True):
         signs[at] = 1 if metric.higher_better(rows.take(at)) else -1
-    return replace(rows, scores=signs * rows.scores), True
+    return replace(rows, scores=signs * rows.scores)
 
 
 def _anchored(

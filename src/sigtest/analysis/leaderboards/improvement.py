@@ -19,13 +19,16 @@ from sigtest.analysis.leaderboards.board import (
     is_over_runs,
     why_no_interval,
 )
-from sigtest.analysis.pairs.selection import PairsInPart, Selection, against, one_pair_or_all
+from sigtest.analysis.pairs.selection import Selection, against, one_pair_or_all
 from sigtest.analysis.result_rows import Columns, ResultRows, for_each_row, notes_where, stack
+from sigtest.designs.choice import within_dataset
 from sigtest.designs.design import Procedure
+from sigtest.designs.samples import Pairs, pairs_of
 from sigtest.designs.within_dataset import WithinDataset
 from sigtest.notes import DatasetsLeftOut, Note
 from sigtest.options import Options
-from sigtest.scores.part import Part
+from sigtest.scores.pairing import check_pairing
+from sigtest.scores.part import Part, check_total_size
 from sigtest.stats.aggregates.intervals import share_interval
 from sigtest.stats.aggregates.placements import Placements
 from sigtest.stats.arrays import Ints
@@ -39,14 +42,18 @@ def probability_of_improvement(
     parts: Sequence[Part], x: Hashable | None, y: Hashable | None, over: str, options: Options
 ) -> ResultRows:
     selection = _select(aggregated_parts(parts, over, options), x, y, options)
-    selection.check()
+    check_total_size(selection.parts)
+    check_pairing(selection.parts, selection.named)
     alpha = options["significance_level"]
-    found = stack(selection.parts, [_of_part(pairs, over, alpha) for pairs in selection.by_part])
+    found = stack(
+        selection.parts,
+        [_of_part(part, pairs, over, alpha) for part, pairs, _ in selection.each_part()],
+    )
 
     def method(part: int, over_runs: bool, several: bool) -> Any:
-        pairs = selection.by_part[part]
-        design = design_of_interval(pairs.within, over_runs, 2 if several else 1)
-        return aggregate_method(pairs.part, _IMPROVEMENT, design, options, interval=WILSON)
+        own = selection.parts[part]
+        design = design_of_interval(within_dataset(own.scores), over_runs, 2 if several else 1)
+        return aggregate_method(own, _IMPROVEMENT, design, options, interval=WILSON)
 
     datasets, over_runs = found["datasets"], found["over_runs"]
     no_interval = np.isnan(found["ci_low"]) & (datasets > 0)
@@ -74,11 +81,13 @@ def _select(
         return one_pair_or_all(parts, x, y, options)
     if x is None:
         return against(parts, y)
-    return Selection([PairsInPart(p.part, p.y, p.x) for p in against(parts, x).by_part])
+    others = against(parts, x)
+    return Selection(others.parts, [pairs_of(pairs.y, pairs.x) for pairs in others.pairs])
 
 
-def _of_part(pairs: PairsInPart, over: str, alpha: float) -> Columns:
-    part, scores = pairs.part, pairs.part.scores
+def _of_part(part: Part, pairs: Pairs, over: str, alpha: float) -> Columns:
+    scores = part.scores
+    within = within_dataset(scores)
     listed = scores.as_list
     # A run meets every run of the rival on its dataset. A fold or item meets only its own.
     block = listed.column if scores.paired else scores.dataset_of_column[listed.column]
@@ -89,7 +98,7 @@ def _of_part(pairs: PairsInPart, over: str, alpha: float) -> Columns:
         """The design on a table with a row for each pair, which holds one side's placements."""
         positions, counts = listed.positions_of(own)
         shares = placements.among(positions, np.repeat(rival, counts))
-        return pairs.within.on(scores.of_algorithms(own).with_values(shares))
+        return within.on(scores.of_algorithms(own).with_values(shares))
 
     widest = max(scores.values.shape[1], np.bincount(listed.algorithm).max(initial=0))
     chunks = np.array_split(np.arange(len(pairs.x)), len(pairs.x) * widest // _SCORES_AT_ONCE + 1)

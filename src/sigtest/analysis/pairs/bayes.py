@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.analysis.catalogue import BAYES_TESTS, DirichletTest, HierarchicalTest
-from sigtest.analysis.pairs.batches import Batch, TestedPairs, run_tests
+from sigtest.analysis.pairs.batches import Batch, methods_of, mixed_scales, pair_rows, run_tests
 from sigtest.analysis.pairs.selection import Selection
 from sigtest.analysis.result_rows import Columns, ResultRows, objects
 from sigtest.designs.datasets import AcrossDatasets
@@ -32,14 +32,14 @@ class Posterior(NamedTuple):
 
 
 def bayes(selection: Selection, rope: Amount, options: Options) -> ResultRows:
-    return _rows(_run(selection, rope, options, keep_draws=False))
+    return _rows(selection, _run(selection, rope, options, keep_draws=False), options)
 
 
 def posterior(selection: Selection, rope: Amount, options: Options) -> Posterior:
     """The posterior of one pair of one part."""
     found = _run(selection, rope, options, keep_draws=True)
-    rows = _rows(found)
-    if "draws" in found.columns:
+    rows = _rows(selection, found, options)
+    if "draws" in found:
         draws = found["draws"][0]
         draws = draws[:, ::-1] if selection.parts[0].higher_better else draws
         return Posterior(rows, None, pd.DataFrame(draws, columns=list(OUTCOMES)))
@@ -53,7 +53,7 @@ def posterior(selection: Selection, rope: Amount, options: Options) -> Posterior
     return Posterior(rows, pd.DataFrame({"difference": at, "density": density}), None)
 
 
-def _run(selection: Selection, rope: Amount, options: Options, *, keep_draws: bool) -> TestedPairs:
+def _run(selection: Selection, rope: Amount, options: Options, *, keep_draws: bool) -> Columns:
     ropes = {part: part.metric.amount("rope", rope, zero_allowed=True) for part in selection.parts}
 
     def compute(batch: Batch) -> Columns:
@@ -115,17 +115,21 @@ def _hierarchical(batch: Batch, rope: float, keep_draws: bool) -> Columns:
     }
 
 
-def _rows(found: TestedPairs) -> ResultRows:
-    selection = found.selection
+def _rows(selection: Selection, found: Columns, options: Options) -> ResultRows:
     higher_better = np.array([part.higher_better for part in selection.parts])[selection.part]
-    probabilities = np.where(found.tested[:, None], found["probabilities"], np.nan)
+    probabilities = np.where(found["tested"][:, None], found["probabilities"], np.nan)
     probabilities = np.where(higher_better[:, None], probabilities[:, ::-1], probabilities)
-    decided = probabilities.max(axis=1) > 1 - found.options["significance_level"]
+    decided = probabilities.max(axis=1) > 1 - options["significance_level"]
     decision = np.where(decided, probabilities.argmax(axis=1), len(OUTCOMES))
     columns = {f"p_{outcome}": probabilities[:, at] for at, outcome in enumerate(OUTCOMES)}
-    every_fold = found.where(lambda approach: isinstance(approach.test, HierarchicalTest))
-    return found.rows(
+    shared = {"every_fold": isinstance(BAYES_TESTS.get(options["test"]), HierarchicalTest)}
+    return pair_rows(
+        selection,
+        found,
         {**columns, "decision": objects([*OUTCOMES, "undecided"])[decision]},
-        found.methods({}, rope=found["rope"], higher_better=higher_better, every_fold=every_fold),
-        {Note.NOT_CONVERGED: ~found["converged"], Note.MIXED_SCALES: found.mixed_scales()},
+        methods_of(found, shared, rope=found["rope"], higher_better=higher_better),
+        {
+            Note.NOT_CONVERGED: ~found["converged"],
+            Note.MIXED_SCALES: mixed_scales(selection, found, options),
+        },
     )

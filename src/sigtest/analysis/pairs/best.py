@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sigtest.analysis.pairs.batches import methods_of, mixed_scales, usual_notes
 from sigtest.analysis.pairs.ranking import own_means
-from sigtest.analysis.pairs.selection import PairsInPart, Selection, every_pair
+from sigtest.analysis.pairs.selection import Selection, every_pair
 from sigtest.analysis.pairs.significance import run_significance_tests
-from sigtest.analysis.result_rows import Columns, ResultRows, notes_where, stack
+from sigtest.analysis.result_rows import Columns, ResultRows, notes_where, read_each, stack
+from sigtest.designs.samples import Pairs, pairs_of
 from sigtest.errors import Keyword, ResultsError
 from sigtest.limits import check_comparisons
 from sigtest.notes import Note
@@ -50,27 +52,26 @@ def best(
         selection,
         options | {"interval": None},
         side=1,
-        family_sizes=rivals,
+        family="rivals",
         rescale="always" if margin is None else "never",
     )
 
     facts = {"higher_better": higher_better, "rivals": np.array(rivals)}
     if margin is not None:
         facts["margin"] = np.array(margins)
-    columns = found.columns | {
-        "tested": found.tested,
-        "relative": found.where(lambda approach: approach.relative),
-        "method": found.methods({}, **{name: v[selection.part] for name, v in facts.items()}),
-    }
-    notes = found.usual_notes() | (
-        {} if margin is None else {Note.MIXED_SCALES: found.mixed_scales()}
+    found["method"] = methods_of(
+        found, {}, **{name: v[selection.part] for name, v in facts.items()}
     )
+    found["relative"] = read_each(found["method"], lambda method: method.relative)
+    notes = usual_notes(found)
+    if margin is not None:
+        notes[Note.MIXED_SCALES] = mixed_scales(selection, found, options)
 
     each = []
-    for number, (pairs, rows) in enumerate(zip(selection.by_part, selection.slices, strict=True)):
-        own = {name: values[rows] for name, values in columns.items()}
+    for number, (part, pairs, rows) in enumerate(selection.each_part()):
+        tests = {name: values[rows] for name, values in found.items()}
         own_notes = {note: holds[rows] for note, holds in notes.items()}
-        each.append(_choose(pairs, own, own_notes, margins[number], costs[number], options))
+        each.append(_choose(part, pairs, tests, own_notes, margins[number], costs[number], options))
     result = stack(parts, each)
     for name in ("could_be_best", "good_enough"):
         result.columns[name] = pd.arrays.BooleanArray(result[name] == 1, np.isnan(result[name]))
@@ -80,13 +81,8 @@ def best(
 def _both_orders(parts: Sequence[Part]) -> Selection:
     selection = every_pair(parts)
     check_comparisons(2 * len(selection.part))
-    both = [np.stack([pairs.x, pairs.y], axis=-1) for pairs in selection.by_part]
-    return Selection(
-        [
-            PairsInPart(part, xy.ravel(), xy[:, ::-1].ravel())
-            for part, xy in zip(parts, both, strict=True)
-        ]
-    )
+    both = [np.stack([pairs.x, pairs.y], axis=-1) for pairs in selection.pairs]
+    return Selection(parts, [pairs_of(xy.ravel(), xy[:, ::-1].ravel()) for xy in both])
 
 
 def _rivals(part: Part) -> int:
@@ -94,7 +90,8 @@ def _rivals(part: Part) -> int:
 
 
 def _choose(
-    pairs: PairsInPart,
+    part: Part,
+    pairs: Pairs,
     tests: Columns,
     notes: Mapping[Any, Bools],
     margin: float,
@@ -102,7 +99,6 @@ def _choose(
     options: Options,
 ) -> Columns:
     """One part's rows, from its one-sided tests that x is larger than y."""
-    part = pairs.part
     k = len(part.algorithms)
     scored = part.scores.totals > 0
     # That x is larger speaks against y for a gain, and against x for a loss.

@@ -9,7 +9,7 @@ import numpy as np
 from sigtest.analysis.catalogue import CORRECTIONS, PAIR_TESTS, DifferenceTest, PostHocTest, Test
 from sigtest.analysis.method import Method
 from sigtest.analysis.no_answer import answered
-from sigtest.analysis.pairs.batches import TestedPairs
+from sigtest.analysis.pairs.batches import methods_of, pair_rows
 from sigtest.analysis.pairs.selection import (
     Selection,
     against,
@@ -18,11 +18,19 @@ from sigtest.analysis.pairs.selection import (
     one_pair,
 )
 from sigtest.analysis.pairs.significance import adjusts_itself, run_significance_tests
-from sigtest.analysis.result_rows import PAIR_COLUMNS, Objects, ResultRows, as_verdicts, objects
+from sigtest.analysis.result_rows import (
+    PAIR_COLUMNS,
+    Columns,
+    Objects,
+    ResultRows,
+    as_verdicts,
+    objects,
+    read_each,
+)
 from sigtest.errors import misfit
 from sigtest.notes import Note, PublishedP
 from sigtest.options import Options
-from sigtest.scores.part import Part, check_total_size
+from sigtest.scores.part import Part
 from sigtest.stats.arrays import Bools, Floats
 from sigtest.stats.p_values import significant, verdicts
 
@@ -47,17 +55,19 @@ def versus(parts: Sequence[Part], baseline: Hashable, options: Options) -> Resul
 def compare(selection: Selection, options: Options, alternative: str = "two-sided") -> ResultRows:
     """A row for each selected pair. One that cannot be tested has a note and no verdict."""
     named = PAIR_TESTS.get(options["test"])
-    _check_correction(selection, options, named)
+    if named is not None and adjusts_itself(named):
+        _refuse_second_correction(selection, options, named)
+    else:
+        check_correction(selection, options)
     higher_better = np.array([part.higher_better for part in selection.parts])[selection.part]
-    sizes = _planned_family_sizes(selection, options)
-    found = run_significance_tests(selection, options, side=_SIDES[alternative], family_sizes=sizes)
+    found = run_significance_tests(selection, options, side=_SIDES[alternative], family="pairs")
 
-    columns = dict(found.columns)
+    columns = {name: values for name, values in found.items() if name != "method"}
     if not adjusts_itself(named):
         columns["p_adjusted"] = selection.adjusted(found["cautious_p"], options)
     alpha = options["significance_level"]
     verdict = verdicts(columns["p_adjusted"], found["direction"], alpha, higher_better)
-    signs = np.where(found.tested, verdict, np.nan)
+    signs = np.where(found["tested"], verdict, np.nan)
     columns |= {
         "significance": as_verdicts(signs),
         "diff_mean": found["difference"],
@@ -68,15 +78,14 @@ def compare(selection: Selection, options: Options, alternative: str = "two-side
         columns["diff_median"] = np.where(found["median"], found["diff_median"], np.nan)
 
     shown = {name: columns[name] for name in PAIR_COLUMNS if name in columns}
-    rows = found.rows(shown, _methods(found, named, alternative, higher_better), _notes(found))
-    _note_published_p(rows["note"], found, verdict == 0)
+    methods = _methods(selection, found, options, alternative, higher_better)
+    rows = pair_rows(selection, found, shown, methods, _notes(selection, found, options))
+    if "published_p" in found:
+        _note_published_p(rows["note"], selection, found, verdict == 0, options)
     return rows
 
 
-def _check_correction(selection: Selection, options: Options, named: Test | None) -> None:
-    if named is None or not adjusts_itself(named):
-        check_correction(selection, options)
-        return
+def _refuse_second_correction(selection: Selection, options: Options, named: Test) -> None:
     title = named.procedure.title
     if options["correction"] not in ("holm", "none"):
         why = f"does not fit the {title}, which carries its own adjustment. Leave it out"
@@ -85,19 +94,10 @@ def _check_correction(selection: Selection, options: Options, named: Test | None
         raise misfit("family", "all", f"does not fit the {title}", ["each"])
 
 
-def _planned_family_sizes(selection: Selection, options: Options) -> list[int] | None:
-    """For each part, the number of comparisons that its p-values will be corrected for."""
-    if options["correction"] == "none" or options["test"] != "auto":
-        return None
-    check_total_size(selection.parts)
-    sizes = [int(pairs.datasets.testable.sum()) for pairs in selection.by_part]
-    return [sum(sizes)] * len(sizes) if options["family"] == "all" else sizes
-
-
 def _methods(
-    found: TestedPairs, named: Test | None, alternative: str, higher_better: Bools
+    selection: Selection, found: Columns, options: Options, alternative: str, higher_better: Bools
 ) -> Objects:
-    options = found.options
+    named = PAIR_TESTS.get(options["test"])
     shared = {
         "alternative": alternative,
         "may_be_exact": named is not None and named.random,
@@ -106,14 +106,14 @@ def _methods(
     }
     own = {
         "higher_better": higher_better,
-        "family_size": found.selection.family_sizes(found.tested, options),
+        "family_size": selection.family_sizes(found["tested"], options),
         "median": found["median"],
     }
     if isinstance(named, PostHocTest):
         own["common_units"] = found["common_units"]
         if named.own_adjustment:
             own["adjusted_for"] = found["algorithms"]
-    methods = found.methods(shared, **own)
+    methods = methods_of(found, shared, **own)
     if isinstance(named, PostHocTest) and named.critical_difference:
         return _with_critical_difference(methods, named.critical_difference)
     return methods
@@ -132,15 +132,15 @@ def _with_critical_difference(
     return objects(map(amended, methods))
 
 
-def _notes(found: TestedPairs) -> dict[Note, Bools]:
-    tested, above, below = found.tested, found["above"], found["below"]
+def _notes(selection: Selection, found: Columns, options: Options) -> dict[Note, Bools]:
+    tested, above, below = found["tested"], found["above"], found["below"]
     mean_sign = np.sign(found["difference"])
     against_the_mean = tested & (np.sign(found["direction"]) * mean_sign < 0)
-    on_ranks = found.where(lambda approach: approach.test.on_ranks)
-    suite = found.where(lambda approach: approach.design.fixed_datasets)
+    on_ranks = read_each(found["method"], lambda method: method.on_ranks)
+    suite = read_each(found["method"], lambda method: method.design.fixed_datasets)
     outvoted = (mean_sign != 0) & (2 * np.where(mean_sign > 0, below, above) > found["units"])
     return {
-        Note.TOO_FEW_UNITS: _out_of_reach(found) & (above + below > 0),
+        Note.TOO_FEW_UNITS: _out_of_reach(selection, found, options) & (above + below > 0),
         Note.NO_MEDIAN_INTERVAL: tested & found["median"] & np.isnan(found["ci_low"]),
         Note.FAILURES_COUNTED: tested & found["failures_counted"],
         Note.RANKS_DISAGREE: against_the_mean & on_ranks,
@@ -149,23 +149,25 @@ def _notes(found: TestedPairs) -> dict[Note, Bools]:
     }
 
 
-def _out_of_reach(found: TestedPairs) -> Bools:
+def _out_of_reach(selection: Selection, found: Columns, options: Options) -> Bools:
     """The pairs that would not be significant even if every pair had its smallest possible p."""
-    alpha = found.options["significance_level"]
-    smallest: Floats = np.where(found.tested, found["smallest_p"], np.nan)
+    alpha = options["significance_level"]
+    smallest: Floats = np.where(found["tested"], found["smallest_p"], np.nan)
     # No correction multiplies a p-value by more than the square of the family's size.
     if not (smallest * len(smallest) ** 2 >= alpha).any():
         return np.zeros(len(smallest), dtype=bool)
-    return found.tested & ~significant(found.selection.adjusted(smallest, found.options), alpha)
+    hopeless: Bools = found["tested"] & ~significant(selection.adjusted(smallest, options), alpha)
+    return hopeless
 
 
-def _note_published_p(notes: Objects, found: TestedPairs, tied: Bools) -> None:
+def _note_published_p(
+    notes: Objects, selection: Selection, found: Columns, tied: Bools, options: Options
+) -> None:
     """Add the published test's p to the notes of each TIE that only a safeguard has caused."""
-    if "published_p" not in found.columns:
-        return
     raised = found["guarded"] & (found["published_p"] < found["p_value"])
-    p = np.where(raised, found["published_p"], found["cautious_p"])
-    adjusted = found.selection.adjusted(p, found.options)
-    alpha = found.options["significance_level"]
+    p = found["cautious_p"].copy()
+    p[raised] = found["published_p"][raised]
+    adjusted = selection.adjusted(p, options)
+    alpha = options["significance_level"]
     for row in np.flatnonzero(raised & tied & significant(adjusted, alpha)):
         notes[row] = (*notes[row], PublishedP(float(p[row]), float(adjusted[row])))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.analysis.catalogue import CORRECTIONS, EQUIVALENCE_TESTS
-from sigtest.analysis.pairs.batches import Batch, run_tests
+from sigtest.analysis.pairs.batches import Batch, methods_of, mixed_scales, pair_rows, run_tests
 from sigtest.analysis.pairs.selection import Selection, check_correction
 from sigtest.analysis.result_rows import Columns, ResultRows
 from sigtest.notes import Note
@@ -30,7 +30,7 @@ def equivalence(selection: Selection, margin: Amount, options: Options) -> Resul
         }
 
     found = run_tests(selection, EQUIVALENCE_TESTS, options, compute)
-    tested, difference, half_width = found.tested, found["difference"], found["half_width"]
+    tested, difference, half_width = found["tested"], found["difference"], found["half_width"]
     p = np.where(tested, found["p_value"], np.nan)
     p_adjusted = selection.adjusted(p, options)
     equivalent = significant(p_adjusted, alpha)
@@ -45,7 +45,8 @@ def equivalence(selection: Selection, margin: Amount, options: Options) -> Resul
         "n": found["n"],
         "dropped": found["dropped"],
     }
-    methods = found.methods(
+    methods = methods_of(
+        found,
         {"correction": CORRECTIONS[options["correction"]]},
         margin=found["margin"],
         family_size=selection.family_sizes(tested, options),
@@ -53,6 +54,6 @@ def equivalence(selection: Selection, margin: Amount, options: Options) -> Resul
     notes = {
         Note.BEYOND_MARGIN: beyond_margin,
         Note.INCONCLUSIVE: ~equivalent & ~beyond_margin & (found["standard_error"] > 0),
-        Note.MIXED_SCALES: found.mixed_scales(),
+        Note.MIXED_SCALES: mixed_scales(selection, found, options),
     }
-    return found.rows(columns, methods, notes)
+    return pair_rows(selection, found, columns, methods, notes)

@@ -40,10 +40,9 @@ def matrix(parts: Sequence[Part], value: str, options: Options) -> pd.DataFrame:
 
     selection = every_pair(parts)
     first_row = starts_of(sizes)[selection.part]
-    x_code, y_code = selection.codes
     cells = _empty((sizes.sum(), len(algorithms)), like=from_x)
-    cells[first_row + np.concatenate([pairs.x for pairs in selection.by_part]), y_code] = from_x
-    cells[first_row + np.concatenate([pairs.y for pairs in selection.by_part]), x_code] = from_y
+    cells[first_row + np.concatenate([pairs.x for pairs in selection.pairs]), selection.y] = from_x
+    cells[first_row + np.concatenate([pairs.y for pairs in selection.pairs]), selection.x] = from_y
     names = algorithms.take(np.concatenate([part.algorithms for part in parts]))
     index = labelled_index(parts, np.repeat(np.arange(len(parts)), sizes), {"x": names})
     return pd.DataFrame(cells, index, algorithms.rename("y"), dtype=cells.dtype)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sigtest.analysis.no_answer import refuse_unknown_ratio, warn_of_gaps
 from sigtest.analysis.pairs.comparisons import compare
-from sigtest.analysis.pairs.selection import PairsInPart, Selection
+from sigtest.analysis.pairs.selection import Selection
 from sigtest.analysis.result_rows import (
     Columns,
     ResultRows,
@@ -20,6 +20,7 @@ from sigtest.analysis.result_rows import (
 )
 from sigtest.analysis.tables import dataset_names
 from sigtest.designs.choice import within_dataset
+from sigtest.designs.samples import Pairs
 from sigtest.limits import check_cells, check_comparisons
 from sigtest.options import Options
 from sigtest.scores.part import Part, check_total_size
@@ -59,16 +60,16 @@ def per_dataset(parts: Sequence[Part], baselines: Sequence[int], options: Option
     ``baselines`` holds the code of each part's baseline, whose own rows have no verdict or method.
     """
     check_total_size(parts)
-    summaries, selected = [], []
-    for whole, baseline in zip(parts, baselines, strict=True):
-        part = whole.including([baseline])
+    with_baseline = [part.including([code]) for part, code in zip(parts, baselines, strict=True)]
+    summaries, pairs = [], []
+    for part, baseline in zip(with_baseline, baselines, strict=True):
         dataset, algorithm = np.nonzero(part.scores.sum_by_dataset(part.scores.listed).T)
         summaries.append(_summary(part, algorithm, dataset, baseline))
         others = summaries[-1]["compared"]
-        y = np.full(np.count_nonzero(others), part.row_of(baseline))
-        selected.append(PairsInPart(part, algorithm[others], y, dataset[others]))
-    check_comparisons(sum(len(pairs.x) for pairs in selected))
-    tests = compare(Selection(selected), options | {"interval": None})
+        y = np.full(np.count_nonzero(others), part.algorithms.searchsorted(baseline))
+        pairs.append(Pairs(algorithm[others], y, dataset[others]))
+    check_comparisons(sum(len(own.x) for own in pairs))
+    tests = compare(Selection(with_baseline, pairs, by_dataset=True), options | {"interval": None})
 
     rows = stack(parts, summaries)
     compared = rows.columns.pop("compared")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sigtest.analysis.catalogue import POWER_TESTS
-from sigtest.analysis.pairs.batches import Batch, run_tests
+from sigtest.analysis.pairs.batches import Batch, methods_of, pair_rows, run_tests
 from sigtest.analysis.pairs.selection import Selection
 from sigtest.analysis.result_rows import Columns, ResultRows
 from sigtest.errors import Keyword, ResultsError
@@ -71,7 +71,7 @@ def power(
         Note.REPEATS_CANNOT_HELP: limited_by_overlap,
         Note.TOO_SMALL_TO_DETECT: unreachable & ~limited_by_overlap,
     }
-    return found.rows(columns, found.methods({"power": target}), notes)
+    return pair_rows(selection, found, columns, methods_of(found, {"power": target}), notes)
 
 
 def _plan_t_test(estimate: Estimate, planned: float | None, alpha: float, target: float) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sigtest.analysis.catalogue import PAIR_TESTS, PostHocTest
-from sigtest.analysis.pairs.selection import PairsInPart, every_pair
+from sigtest.analysis.pairs.selection import every_pair
 from sigtest.analysis.result_rows import (
     Columns,
     Objects,
@@ -19,7 +19,9 @@ from sigtest.analysis.result_rows import (
 )
 from sigtest.designs.choice import design_of_part
 from sigtest.designs.design import Summary
+from sigtest.designs.samples import Pairs
 from sigtest.options import Options
+from sigtest.scores.part import Part
 from sigtest.scores.scores import Scores
 from sigtest.stats.arrays import Bools, Floats, Ints, quotient
 from sigtest.stats.tied_groups import tied_groups
@@ -36,8 +38,8 @@ def ranking(all_pairs: ResultRows, options: Options) -> ResultRows:
     )
     post_hoc = isinstance(PAIR_TESTS.get(options["test"]), PostHocTest)
     ranked = [
-        _rank(pairs, {name: values[rows] for name, values in columns.items()}, post_hoc)
-        for pairs, rows in zip(selection.by_part, selection.slices, strict=True)
+        _rank(part, pairs, {name: values[rows] for name, values in columns.items()}, post_hoc)
+        for part, pairs, rows in selection.each_part()
     ]
     return stack(all_pairs.parts, ranked)
 
@@ -50,8 +52,8 @@ def own_means(scores: Scores, *, common_units: bool = False) -> Summary:
     return design.summary(np.arange(scores.algorithms), datasets.only.repeat(scores.algorithms))
 
 
-def _rank(pairs: PairsInPart, rows: Columns, post_hoc: bool) -> Columns:
-    part, x, y = pairs.part, pairs.x, pairs.y
+def _rank(part: Part, pairs: Pairs, rows: Columns, post_hoc: bool) -> Columns:
+    x, y = pairs.x, pairs.y
     k = len(part.algorithms)
     scored = part.scores.totals > 0
 

@@ -1,21 +1,20 @@
 """Each pair's test for a difference, before any correction for multiple comparisons."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 import numpy as np
 
 from sigtest.analysis.catalogue import PAIR_TESTS, DifferenceTest, PostHocTest, Test
-from sigtest.analysis.pairs.batches import Batch, Rescale, TestedPairs, run_tests
-from sigtest.analysis.pairs.selection import PairsInPart, Selection
+from sigtest.analysis.pairs.batches import Batch, Family, run_tests
+from sigtest.analysis.pairs.selection import Selection
+from sigtest.analysis.plans import Rescale
 from sigtest.analysis.result_rows import Columns
-from sigtest.designs.choice import datasets_of_part
+from sigtest.designs.choice import datasets_of_part, within_dataset
 from sigtest.designs.datasets import AcrossDatasets, Datasets
 from sigtest.designs.design import Design, SharedBy
-from sigtest.designs.samples import ALL_DATASETS, PairedSample
+from sigtest.designs.samples import ALL_DATASETS, PairedSample, Pairs
 from sigtest.designs.within_dataset import IndependentUnits, PairedUnits
 from sigtest.errors import Keyword, ResultsError, misfit
 from sigtest.options import Options
+from sigtest.scores.part import Part
 from sigtest.stats import student
 from sigtest.stats.arrays import Floats, Ints, positions_by_key
 from sigtest.stats.differences import TestResult, subtract
@@ -31,14 +30,15 @@ def run_significance_tests(
     options: Options,
     *,
     side: int = 0,
-    family_sizes: Sequence[int] | None = None,
+    family: Family = "none",
     rescale: Rescale = "t-tests",
     count_failures: bool = True,
-) -> TestedPairs:
+) -> Columns:
     """Test each pair. The columns have the names that they have in a result row, and some more:
 
     - ``direction`` is positive where the test finds x larger.
     - ``smallest_p`` is the p-value of a clean sweep.
+    - ``published_p`` is that of the published test, where a safeguard has raised the pair's own.
     - ``median`` marks the intervals that are of the median.
     - ``failures_counted`` marks the pairs that were tested again, with the better one's failed
       datasets as losses. ``cautious_p`` and ``cautious_mean`` then allow for that.
@@ -52,23 +52,26 @@ def run_significance_tests(
     def compute(batch: Batch) -> Columns:
         result = _test(batch, side)
         columns = _result_columns(batch, result) | _interval(batch, options, side)
-        if count_failures:
+        if count_failures and not batch.design.scores.complete:
             columns |= _with_failures_as_losses(batch, result, side)
-        return columns | _published_p(batch, side)
+        design = batch.design
+        if design.published is not None and np.any(batch.estimate.assumptions.guarded):
+            _, published = design.published(design.scores).compare(batch.pairs)
+            _, columns["published_p"] = student.t_and_p(published, side)
+        return columns
 
-    found = run_tests(
-        selection, PAIR_TESTS, options, compute, rescale=rescale, family_sizes=family_sizes
-    )
+    found = run_tests(selection, PAIR_TESTS, options, compute, rescale=rescale, family=family)
     size = len(selection.part)
-    columns = {name: np.full(size, value) for name, value in _OPTIONAL.items()} | found.columns
+    columns = {name: np.full(size, value) for name, value in _OPTIONAL.items()} | found
     if isinstance(named, PostHocTest):
         columns |= _post_hoc(selection, named, columns["difference"], side)
-    _blank_untested(columns)
+    columns["tested"] = tested = columns["tested"] & ~np.isnan(columns["p_value"])
+    if not tested.all():
+        _blank_untested(columns)
     counted = columns["failures_counted"]
-    testable = ~np.isnan(columns["p_value"])
-    columns["cautious_p"] = np.where(counted & testable, columns["cautious_p"], columns["p_value"])
+    columns["cautious_p"] = np.where(counted & tested, columns["cautious_p"], columns["p_value"])
     columns["cautious_mean"] = np.where(counted, columns["cautious_mean"], columns["difference"])
-    return replace(found, columns=columns)
+    return columns
 
 
 def adjusts_itself(test: Test | None) -> bool:
@@ -122,26 +125,13 @@ def _interval(batch: Batch, options: Options, side: int) -> Columns:
     return {"diff_median": median, "ci_low": low, "ci_high": high, "median": True}
 
 
-def _published_p(batch: Batch, side: int) -> Columns:
-    """The p-value of the published test, for pairs whose safeguard has raised their own."""
-    design = batch.design
-    if design.published is None or not np.any(batch.estimate.assumptions.guarded):
-        return {}
-    _, estimate = design.published(design.scores).compare(batch.pairs)
-    return {"published_p": student.t_and_p(estimate, side)[1]}
-
-
 def _with_failures_as_losses(batch: Batch, result: TestResult, side: int) -> Columns:
     """Test again where the better of a pair failed on datasets that the other completed.
 
     Each such dataset counts as a loss as large as the largest difference that was seen.
     """
     design, sample, pairs, scores = batch.design, batch.sample, batch.pairs, batch.design.scores
-    if (
-        not isinstance(design, AcrossDatasets)
-        or scores.complete
-        or not scores.failed_datasets.any()
-    ):
+    if not isinstance(design, AcrossDatasets) or not scores.failed_datasets.any():
         return {}
     assert isinstance(sample, PairedSample)
     ran = scores.ran
@@ -176,8 +166,8 @@ def _post_hoc(selection: Selection, test: PostHocTest, difference: Floats, side:
     """A post-hoc test's statistics, with the ``algorithms`` and ``common_units`` that it used."""
     statistic, p, adjusted = np.full((3, len(difference)), np.nan)
     algorithms, common_units = np.zeros((2, len(difference)), dtype=np.int64)
-    for selected, part_rows in zip(selection.by_part, selection.slices, strict=True):
-        for design, dataset, at in _tables_of(selected):
+    for part, pairs, part_rows in selection.each_part():
+        for design, dataset, at in _tables_of(part, pairs, by_dataset=selection.by_dataset):
             rows = part_rows.start + at
             table = design.table(dataset, SharedBy.ALL)
             k, n = table.values.shape
@@ -187,7 +177,7 @@ def _post_hoc(selection: Selection, test: PostHocTest, difference: Floats, side:
             located = test.kernel(table.values, table.tolerance)
             centres = np.full(design.scores.algorithms, np.nan)
             centres[table.algorithms] = located.centres
-            gaps = centres[selected.x[at]] - centres[selected.y[at]]
+            gaps = centres[pairs.x[at]] - centres[pairs.y[at]]
             rows, gaps = rows[~np.isnan(gaps)], gaps[~np.isnan(gaps)]
             if not test.on_ranks:
                 gaps[difference[rows] == 0] = 0.0  # means that are equal but for rounding
@@ -206,21 +196,18 @@ def _post_hoc(selection: Selection, test: PostHocTest, difference: Floats, side:
     }
 
 
-def _tables_of(selected: PairsInPart) -> list[tuple[Design, int, Ints]]:
+def _tables_of(part: Part, pairs: Pairs, *, by_dataset: bool) -> list[tuple[Design, int, Ints]]:
     """The design and dataset of each table that a post-hoc test takes, with its pairs."""
-    within = selected.within
-    if selected.dataset is not None:
-        return [(within, dataset, at) for dataset, at in positions_by_key(selected.dataset)]
+    within = within_dataset(part.scores)
+    if by_dataset:
+        return [(within, dataset, at) for dataset, at in positions_by_key(pairs.dataset)]
     dataset = int(datasets_of_part(within).only[0])
     across = dataset == ALL_DATASETS or not within.scores.unit
-    return [(Datasets(within) if across else within, dataset, np.arange(len(selected.x)))]
+    return [(Datasets(within) if across else within, dataset, np.arange(len(pairs.x)))]
 
 
 def _blank_untested(columns: Columns) -> None:
-    untested = np.isnan(columns["standard_error"] + columns["p_value"])
-    if not untested.any():
-        return
     for name in ("standard_error", "p_value", "t_statistic", "ci_low", "ci_high", "effect_size"):
-        columns[name] = np.where(untested, np.nan, columns[name])
+        columns[name] = np.where(columns["tested"], columns[name], np.nan)
     for name in ("diff_std", "correlation"):
         columns[name] = np.where(columns["units"] < 2, np.nan, columns[name])
