@@ -133,6 +133,17 @@ def test_a_named_test_one_scale_or_a_bounded_measure_keeps_the_scores_as_given(c
     assert "relative" not in row["method"]
 
 
+@pytest.mark.parametrize(("largest", "rescaled"), [(9.9, False), (10.1, True)])
+def test_datasets_share_a_scale_up_to_a_factor_of_ten(largest, rescaled):
+    typical = np.array([1, 2, 3, 4, largest])
+    spread = np.array([0.01, 0.02, 0.01, 0.03, 0.02])
+    frame = results_of({"a": typical * (1 + spread), "b": typical * (1 - spread)})
+    gaps = 2 * spread if rescaled else 2 * spread * typical
+    row = frame.sigtest.paired("a", "b").iloc[0]
+    assert row["p_value"] == pytest.approx(stats.ttest_1samp(gaps, 0).pvalue)
+    assert ("relative" in row["method"]) == rescaled
+
+
 def test_a_margin_is_in_the_scores_own_units_so_nothing_is_rescaled():
     frame = on_scales(random_results(2, 5, 1))
     table = wide_means(frame)
@@ -184,6 +195,20 @@ def test_a_suite_counts_failures_too():
         frame.sigtest.paired("a1", "a0", missing=m)["significance"].item() for m in ("drop", "auto")
     ]
     assert verdicts == ["WIN", "TIE"]
+
+
+@allow_gaps
+def test_a_suites_failures_are_tested_against_the_error_of_its_runs():
+    # On three datasets a leads by 1, and the runs of each side vary alike. It fails a fourth.
+    runs = [-1.0, 0.0, 1.0] * 2
+    scores = {"a": [*np.add(runs, 1)] * 3 + [np.nan] * 6, "b": runs * 4}
+    frame = results_of(scores, "run").assign(dataset=lambda rows: rows["run"] // 6)
+    frame["score"] += 10
+    standard_error = np.sqrt(3 * 2 * np.var(runs, ddof=1) / 6) / 4
+    with_a_loss = (3 - 1) / 4
+    row = frame.sigtest.paired("a", "b", significance_level=0.01).iloc[0]
+    assert row["p_adjusted"] == pytest.approx(2 * stats.t.sf(with_a_loss / standard_error, 30))
+    assert (row["p_value"] < 0.01, row["significance"]) == (True, "TIE")
 
 
 @pytest.mark.parametrize("method", ["all_pairs", "omnibus", "report", "best"])

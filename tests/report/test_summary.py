@@ -150,6 +150,14 @@ def test_with_few_datasets_the_suites_answer_is_given_too(scales):
     assert "alone, with their folds as the evidence, b is significantly better than a." in text
 
 
+def test_the_suites_answer_also_says_who_beats_the_focus():
+    frame = runs({"a": 0.7, "b": 0.72}, datasets=3, count=10, unit="fold")
+    frame.loc[(frame["algorithm"] == "b") & (frame["dataset"] == "d0"), "score"] += 0.2
+    text = summary(frame, focus="a")
+    assert "a cannot be told apart from b" in text
+    assert "alone, with their folds as the evidence, a is significantly worse than b." in text
+
+
 def test_scores_of_different_scales_are_not_averaged_unasked(tmp_path):
     scales = 10.0**STEPS
     frame = results_of({"a": scales, "b": 2 * scales}).assign(metric="rmse")
