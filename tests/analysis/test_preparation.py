@@ -202,3 +202,18 @@ def test_runs_count_as_filled_by_the_fallback_or_else_by_the_worst():
     assert runs.pivot()["ours"].tolist() == [1, 6, 3, 4]
     assert runs.coverage()["filled"].tolist() == [2, 0]
     assert "2 missing runs filled" in runs.all_pairs()["method"][0]
+
+
+@allow_gaps
+@pytest.mark.parametrize("absent", [False, True])
+@pytest.mark.parametrize("filling", [{"missing": "worst"}, {"fallback": "a0"}, {}])
+def test_anchors_give_what_rescaling_by_hand_gives_where_runs_are_filled(filling, absent):
+    frame = random_results(3, 8, 2)
+    frame.loc[(frame["algorithm"] == "a2") & (frame["dataset"] < "d4"), "score"] = np.nan
+    frame = frame.dropna() if absent else frame
+    anchors = pd.DataFrame({"low": -1.0, "high": 3.0}, sorted(set(frame["dataset"])))
+    anchored = frame.sigtest(normalize=anchors, **filling)
+    by_hand = frame.assign(score=(frame["score"] + 1) / 4).sigtest(normalize=False, **filling)
+    for method in ("all_pairs", "leaderboard", "probability_of_improvement"):
+        ours, expected = (getattr(runs, method)() for runs in (anchored, by_hand))
+        assert_frame_equal(ours.drop(columns="method"), expected.drop(columns="method"))

@@ -61,15 +61,23 @@ def with_fallback(rows: Rows, fallback: Rows, keys: Keys) -> Rows:
     joined = [(np.append(ours, theirs), size) for (ours, size), (theirs, _) in columns]
     key, count = combine(joined, len(rows.scores) + len(fallback.scores))
     own_key, fallback_key = np.split(key, [len(rows.scores)])
-    return _filled(rows, group_means(fallback_key, count, fallback.scores)[own_key])
+    means = group_means(fallback_key, count, fallback.scores)
+    if fallback.tolerance is None:
+        return _filled(rows, means[own_key], None)
+    tolerance = group_means(fallback_key, count, fallback.tolerance)
+    return _filled(rows, means[own_key], tolerance[own_key])
 
 
 def with_worst(rows: Rows, higher_better: bool, keys: Keys) -> Rows:
     """Give each failed run the worst score on its key."""
     key, count = rows.numbered(*keys)
-    worst = np.full(count, np.nan)
+    worst, tolerance = np.full((2, count), np.nan)
     (np.fmin if higher_better else np.fmax).at(worst, key, rows.scores)
-    return _filled(rows, worst[key])
+    if rows.tolerance is None:
+        return _filled(rows, worst[key], None)
+    is_worst = rows.scores == worst[key]
+    tolerance[key[is_worst]] = rows.tolerance[is_worst]
+    return _filled(rows, worst[key], tolerance[key])
 
 
 def refuse_failed_runs(rows: Rows, keys: Keys, where: str) -> None:
@@ -89,8 +97,11 @@ def refuse_failed_runs(rows: Rows, keys: Keys, where: str) -> None:
         )
 
 
-def _filled(rows: Rows, substitutes: Floats) -> Rows:
+def _filled(rows: Rows, substitutes: Floats, tolerance: Floats | None) -> Rows:
+    """Put in a substitute for each failed run. Rescaled scores bring their own ``tolerance``."""
     taken = np.isnan(rows.scores) & ~np.isnan(substitutes)
+    if rows.tolerance is not None and tolerance is not None:
+        rows = replace(rows, tolerance=np.where(taken, tolerance, rows.tolerance))
     return replace(
         rows,
         scores=np.where(taken, substitutes, rows.scores),
