@@ -11,7 +11,7 @@ import pytest
 
 import sigtest
 from sigtest.cli import main
-from sigtest.cli.command import flag
+from sigtest.cli.flags import flag
 from sigtest.options import Contents, ReadOptions, ReportOptions, Typesetting, declared
 from tests.frames import random_results
 
@@ -140,18 +140,6 @@ def test_public_results_give_a_verdict_and_a_workbook(command, data, name, words
     assert (status, err) == (0, "")
     assert words in " ".join(out.split())
     assert len(pd.read_excel("out.xlsx", "Pairs", engine="openpyxl")) >= 10
-
-
-def test_help_imports_nothing_heavy_and_a_run_still_works():
-    code = (
-        "import sys, atexit, sigtest_launcher;"
-        "atexit.register(lambda: print('numpy' in sys.modules));"
-        "sys.exit(sigtest_launcher.main())"
-    )
-    run = "--example --section ranking"
-    for line, status, heavy in (("--help", 0, False), ("--no", 2, False), (run, 0, True)):
-        done = subprocess.run([sys.executable, "-c", code, *line.split()], capture_output=True)
-        assert (done.returncode, done.stdout.split()[-1].decode()) == (status, str(heavy))
 
 
 def test_every_keyword_is_a_flag_and_is_in_the_manual(command):

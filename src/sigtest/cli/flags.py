@@ -1,13 +1,16 @@
-"""The command's flags, made from the declared options. Nothing here imports pandas."""
+"""The command's flags: how they become the library's keywords, and how keywords become flags.
+
+The flags and their help are generated from the declarations in ``sigtest.options``.
+"""
 
 import argparse
-import io
 import re
-import sys
-from collections.abc import Sequence
-from typing import Any, NoReturn
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, NoReturn
 
-from sigtest.cli.command import Command, flag
+from sigtest import __version__
+from sigtest.errors import Keyword
 from sigtest.options import (
     ROLES,
     Columns,
@@ -27,24 +30,109 @@ _EXAMPLES = """examples:
   sigtest runs/*.csv --algorithm file --where status=FINISHED
   sigtest table.csv --rows dataset --lower-better --section datasets -o table.tex
 """
-_GROUPS = {
+_HELP_SECTIONS = {
     "columns": (Columns, Sizes),
     "layout": (Layout,),
     "analysis": (ReportOptions,),
     "report": (Contents, Typesetting),
 }
+_CUMULATIVE = ("by", "where", "ignore")  # a remedy adds to these keywords, and replaces others
 
 
-def _size(text: str) -> float | str:
+class Command(NamedTuple):
+    """One call of the command, with its flags turned into the library's keywords."""
+
+    files: list[str]  # empty for --example
+    outputs: list[str]
+    keywords: dict[str, Any]  # only those that the user gave
+
+    def keywords_in(self, *groups: Any) -> dict[str, Any]:
+        """The keywords that belong to some groups of options, such as ``Typesetting``."""
+        names = {name for group in groups for name in declared(group)}
+        return {name: value for name, value in self.keywords.items() if name in names}
+
+    def with_remedy(self, remedy: Mapping[str, object]) -> "Command":
+        """This command with the keywords that an error has suggested."""
+        keywords = dict(self.keywords)
+        # One direction was stated for the old scores, and may reverse some of the new.
+        if ("score" in remedy and "score" in keywords) or "across_metrics" in remedy:
+            keywords.pop("higher_better", None)
+        for name, value in remedy.items():
+            old = keywords.get(name)
+            if name in _CUMULATIVE and old:
+                value = list(dict.fromkeys([*_listed(old), *_listed(value)]))
+            elif isinstance(old, Mapping) and isinstance(value, Mapping):
+                value = {**old, **value}
+            keywords[name] = value
+        return self._replace(keywords=keywords)
+
+    def as_flag(self, keyword: Keyword) -> str:
+        """Write a keyword that an error message mentions as the flag that the user would type."""
+        name = keyword.name
+        if name == "higher_better" and keyword.value is ...:
+            stated = self.keywords.get(name)
+            if isinstance(stated, Mapping):
+                flags_used = _arguments(name, stated)[::2]  # each is followed by its metric
+                return " or ".join(dict.fromkeys(flags_used))
+            return "--higher-better or --lower-better"
+        if keyword.value is ...:
+            return flag(name)
+        return shlex.join(_arguments(name, keyword.value)) or f"no {flag(name)}"
+
+    def __str__(self) -> str:
+        """The whole command, quoted for a shell."""
+        files = [f"./{file}" if file.startswith("-") else file for file in self.files]
+        words = ["sigtest", *(files or ["--example"])]
+        for name, value in self.keywords.items():
+            words += _arguments(name, value)
+        for output in self.outputs:
+            words += _flag_and_value("--output", output)
+        return shlex.join(words)
+
+
+def flag(name: str) -> str:
+    """The flag for a keyword: ``n_train`` is ``--n-train``."""
+    return "--section" if name == "sections" else "--" + name.replace("_", "-")
+
+
+def _arguments(name: str, value: Any) -> list[str]:
+    """The command-line arguments that ``parse`` would turn into the keyword ``name=value``."""
+    if name == "higher_better":
+        flags = {True: "--higher-better", False: "--lower-better"}
+        if isinstance(value, Mapping):
+            pairs = [(f"{flags[higher]}-for", str(metric)) for metric, higher in value.items()]
+            return [word for pair in pairs for word in pair]
+        return [flags[value]]
+    if value is None:
+        return ["--ignore", name] if name in ROLES else []
+    if name == "tie_correction":
+        return [] if value else ["--no-tie-correction"]
+    if name == "normalize" and value is False:
+        return [flag(name), "never"]
+    if isinstance(value, bool):
+        return [flag(name)] if value else []
+    return [word for each in _listed(value) for word in _flag_and_value(flag(name), str(each))]
+
+
+def _flag_and_value(option: str, value: str) -> list[str]:
+    # Standing alone, a value that starts with a dash would be taken for a flag.
+    return [f"{option}={value}"] if value.startswith("-") else [option, value]
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _number_or_column(text: str) -> float | str:
     if not re.fullmatch(r"[+-]?\d*\.?\d+(e[+-]?\d+)?", text):
         return text
     return int(text) if text.isdecimal() else float(text)
 
 
-# Where a flag cannot take what the keyword does.
-_AS_FLAGS: dict[str, dict[str, Any]] = {
-    "n_train": {"parse": _size, "metavar": "N|COLUMN"},
-    "n_test": {"parse": _size, "metavar": "N|COLUMN"},
+# These flags need their own parser or help, because their keywords take Python objects.
+_FLAG_OVERRIDES: dict[str, dict[str, Any]] = {
+    "n_train": {"parse": _number_or_column, "metavar": "N|COLUMN"},
+    "n_test": {"parse": _number_or_column, "metavar": "N|COLUMN"},
     "ignore": {"help": "Leave out a column, or a role such as metric."},
     "normalize": {
         "help": "Put datasets on one scale: relative, minmax, never, or a file with each dataset "
@@ -58,38 +146,34 @@ _AS_FLAGS: dict[str, dict[str, Any]] = {
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser that reports a mistake in one line, without the usage."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"sigtest: {message}. See sigtest --help.\n")
 
 
-class _Once(argparse.Action):
+class _StoreOnce(argparse.Action):
+    """Store a flag's value, and refuse a second one where argparse would keep the last."""
+
     def __call__(self, parser: Any, namespace: Any, value: Any, option: str | None = None) -> None:
         if self.dest in namespace and getattr(namespace, self.dest) != value:
             parser.error(f"{option} takes one value, but is given twice")
         setattr(namespace, self.dest, value)
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: Any, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
-
-        print(f"sigtest {version('sigtest')}")
-        parser.exit()
-
-
 def parse(argv: Sequence[str] | None) -> Command:
-    # Help, reports and labels all hold characters that a terminal may lack.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    """Parse the arguments. As usual with argparse, ``--help`` and mistakes raise ``SystemExit``."""
     parser = _parser()
     given = vars(parser.parse_intermixed_args(argv))
-    files, outputs = given.pop("files", []), given.pop("output", [])
+    files = given.pop("files", [])
+    outputs = given.pop("output", [])
     if bool(files) == given.pop("example", False):
         parser.error("name a results file, or use --example, but not both")
     if not files and given.keys() & {"wide", "rows", "columns", "sheet", "decimal"}:
         parser.error("--example is a long table, so flags that describe a file do not fit it")
 
-    lower, higher = given.pop("lower_better_for", []), given.pop("higher_better_for", [])
+    lower = given.pop("lower_better_for", [])
+    higher = given.pop("higher_better_for", [])
     if (lower or higher) and "higher_better" in given:
         parser.error("a direction for all metrics is not allowed with one for a single metric")
     if set(lower) & set(higher):
@@ -123,22 +207,23 @@ def _parser() -> argparse.ArgumentParser:
     add("--example", action="store_true", help="Use the results that come with sigtest.")
     formats = "Save as .xlsx, .html, .tex, .md or .bib. May be repeated."
     add("-o", "--output", action="append", metavar="OUT", help=formats)
-    add("--version", action=_Version, nargs=0, help="Show the version.")
+    add("--version", action="version", version=f"sigtest {__version__}", help="Show the version.")
 
-    added: set[str] = set()  # the sizes are both columns and options
-    for title, groups in _GROUPS.items():
+    added: set[str] = set()  # n_train and n_test are declared in two groups
+    for title, groups in _HELP_SECTIONS.items():
         section = parser.add_argument_group(title)
         options = {name: option for group in groups for name, option in declared(group).items()}
         for name, option in options.items():
             if name == "higher_better":
-                _add_directions(section)
+                _add_direction_flags(section)
             elif name not in added:
-                _add(section, name, option._replace(**_AS_FLAGS.get(name, {})))
+                _add_flag(section, name, option._replace(**_FLAG_OVERRIDES.get(name, {})))
         added |= options.keys()
     return parser
 
 
-def _add(section: Any, name: str, option: Option) -> None:
+def _add_flag(section: Any, name: str, option: Option) -> None:
+    """Add the flag for one keyword to a section of the help."""
     if option.parse is bool:
         switch = flag(f"no_{name}" if option.default else name)
         action = "store_false" if option.default else "store_true"
@@ -156,14 +241,15 @@ def _add(section: Any, name: str, option: Option) -> None:
     section.add_argument(
         flag(name),
         dest=name,
-        action="append" if option.repeats else _Once,
+        action="append" if option.repeats else _StoreOnce,
         type=option.parse,
         metavar=option.metavar or metavars.get(option.parse, "NAME"),
         help=" ".join(sentences).replace("%", "%%"),
     )
 
 
-def _add_directions(section: Any) -> None:
+def _add_direction_flags(section: Any) -> None:
+    """Add the four flags that stand for the keyword ``higher_better``."""
     either = section.add_mutually_exclusive_group()
     for way, higher in (("lower", False), ("higher", True)):
         either.add_argument(

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from sigtest.accessor import SigtestAccessor
-from sigtest.cli.command import Command
+from sigtest.cli.flags import Command
 from sigtest.columns.collisions import RepeatedKeysError
 from sigtest.columns.measures import direction_of
 from sigtest.columns.refusals import MissingColumnsError
@@ -30,13 +30,13 @@ _SCALES = ("relative", "minmax", False, None)
 _ONE_ALGORITHM = ("baseline", "focus", "fallback")
 
 
-def inputs(command: Command) -> list[Path]:
+def input_files(command: Command) -> list[Path]:
     """Every file that the command reads."""
     anchors = command.keywords.get("normalize")
     return [expanded(name) for name in command.files + ([] if anchors in _SCALES else [anchors])]
 
 
-def report(command: Command) -> Report:
+def make_report(command: Command) -> Report:
     loaded = _read(command)
     try:
         return _report(command, loaded)
@@ -58,8 +58,10 @@ def _add_ways_to_read(error: ResultsError, loaded: Loaded) -> None:
 
 
 def _read(command: Command) -> Loaded:
-    sizes = {name: v for name, v in command.chosen(Sizes).items() if not is_stated_size(name, v)}
-    request = requested(command.chosen(Columns, Layout) | sizes, by=command.keywords.get("by"))
+    sizes = {
+        name: v for name, v in command.keywords_in(Sizes).items() if not is_stated_size(name, v)
+    }
+    request = requested(command.keywords_in(Columns, Layout) | sizes, by=command.keywords.get("by"))
     files = list(map(expanded, command.files)) or [example_file()]
     loaded = load(files, request)
     unmeasured = "score" in loaded.frame and "metric" not in loaded.frame
@@ -85,7 +87,7 @@ def _refuse_a_loss_in_the_name(file: Path) -> None:
 
 
 def _report(command: Command, loaded: Loaded) -> Report:
-    options = command.chosen(ReportOptions, Contents)
+    options = command.keywords_in(ReportOptions, Contents)
     # These say how rows are keyed and sized, so they go with the columns.
     keyed = {name: options.pop(name) for name in ("by", "n_train", "n_test") if name in options}
     if options.keys() & {*_ONE_ALGORITHM, "algorithms", "normalize"}:
