@@ -137,6 +137,18 @@ def test_random_tables_in_random_dialects_come_back(read, seed):
     assert_frame_equal(read(encoded), frame, check_exact=True)
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    "title", ["", "Results\n", "# an option: 1\n" * 12], ids=["no title", "title", "preamble"]
+)
+@pytest.mark.parametrize(
+    "note", ["256,128,64,32,16,8", "age;sex;bmi;bp;s1", "What is 1 + 2?\nA. 1\nB. 2\nC. 3\nAnswer:"]
+)
+def test_a_cell_full_of_another_separator_stays_one_cell(read, separator, title, note):
+    frame = pd.DataFrame({"algorithm": "mlp", "fold": range(30), "score": 0.5, "note": note})
+    assert_frame_equal(read(title + frame.to_csv(sep=separator, index=False)), frame)
+
+
 def test_an_accent_far_into_a_windows_file_is_read(read):
     text = "algorithm,fold,score\n" + "rf,1,0.5\n" * 40_000 + "naïve,1,0.5\n"
     assert read(text.encode("cp1252"))["algorithm"].iloc[-1] == "naïve"
@@ -504,6 +516,16 @@ def test_a_nested_object_of_numbers_gives_columns(read):
     line = '{"model": "a", "fold": 1, "metrics": {"acc": 0.5}, "doc": {"q": "?"}}'
     frame = read(line, "a.jsonl", score="metrics.acc")
     assert frame.iloc[0].tolist() == ["a", 1, 0.5, "metrics.acc", {"q": "?"}]
+
+
+def test_nested_and_dotted_keys_share_a_column_and_keep_their_place(read):
+    records = [
+        {"model": "a", "fold": 1, "metrics": {"acc": 0.5}, "f1": 0.25},
+        {"model": "b", "fold": 1, "metrics.acc": 0.75, "f1": 0.125},
+    ]
+    frame = read(json.dumps(records), "a.json")
+    assert frame["metric"].unique().tolist() == ["metrics.acc", "f1"]
+    assert frame["score"].tolist() == [0.5, 0.75, 0.25, 0.125]
 
 
 def test_percentages_with_an_exponent_are_fractions_too(read):
