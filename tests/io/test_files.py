@@ -449,7 +449,7 @@ def test_a_small_archive_of_too_many_rows_is_refused(read):
 
 
 def test_unpacking_stops_at_the_limit(read, monkeypatch):
-    monkeypatch.setattr("sigtest.io.files.MOST_BYTES", 10**6)
+    monkeypatch.setattr("sigtest.io.formats.files.MOST_BYTES", 10**6)
     with pytest.raises(ResultsError, match="more than 1,000,000 bytes"):
         read(gzip.compress(b" " * 10**7) + b"never reached", "a.csv.gz")
 

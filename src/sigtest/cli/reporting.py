@@ -17,10 +17,10 @@ from sigtest.errors import Keyword, MissingResultsWarning, ResultsError
 from sigtest.io.anchors import read_anchors
 from sigtest.io.example import example_file
 from sigtest.io.joining import stem
-from sigtest.io.long import may_be_runs
+from sigtest.io.long_table import may_be_runs
+from sigtest.io.raw_table import canonical
 from sigtest.io.reading import Loaded, load
 from sigtest.io.request import is_stated_size, requested
-from sigtest.io.sheet import canonical
 from sigtest.options import Columns, Contents, Layout, ReportOptions, Sizes
 from sigtest.paths import expanded
 from sigtest.phrases import listing

@@ -5,11 +5,11 @@ from pathlib import Path
 import pandas as pd
 
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.cells import read_scores
-from sigtest.io.files import read_sheet
-from sigtest.io.long import only_runs
+from sigtest.io.formats.files import read_sheet
+from sigtest.io.labels import read_scores
+from sigtest.io.long_table import only_runs
+from sigtest.io.raw_table import as_text
 from sigtest.io.request import Request
-from sigtest.io.sheet import as_text
 from sigtest.phrases import listing
 
 

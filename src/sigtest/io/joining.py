@@ -10,9 +10,9 @@ import pandas as pd
 
 from sigtest.columns.names import plain
 from sigtest.errors import ResultsError
-from sigtest.io.files import UNPACK
+from sigtest.io.formats.files import UNPACK
 from sigtest.io.limits import check_shape
-from sigtest.io.sheet import TEXT, as_text, canonical
+from sigtest.io.raw_table import TEXT, as_text, canonical
 
 PATH_COLUMNS = ("file", "folder", "file_name")
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sigtest.errors import Keyword
-from sigtest.io.sheet import Column, arrow, matches, refusal
+from sigtest.io.raw_table import Column, arrow, matches, refusal
 from sigtest.stats.arrays import Bools, Floats
 
 FAILED = ["na", "nan", "n/a", "#n/a", "<na>", "none", "null", "?", "-", "--", "–", "—"]

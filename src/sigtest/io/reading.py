@@ -11,19 +11,19 @@ import pandas as pd
 from sigtest.columns.names import find_column, role_of
 from sigtest.columns.results import check_results
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.cells import read_other, read_scores
-from sigtest.io.files import about, read_sheet
-from sigtest.io.headers import is_search, is_weka
+from sigtest.io.cv_results import SPLIT_SCORE, search_table
+from sigtest.io.formats.files import about, read_sheet
+from sigtest.io.formats.header_row import is_search, is_weka
+from sigtest.io.formats.records import frame_sheet
+from sigtest.io.formats.weka import weka_roles, with_options_in_names
 from sigtest.io.joining import PATH_COLUMNS, path_labels, with_labels
-from sigtest.io.long import only_runs, typed_frame
-from sigtest.io.records import frame_sheet
+from sigtest.io.labels import read_other, read_scores
+from sigtest.io.long_table import only_runs, typed_frame
+from sigtest.io.raw_table import Sheet, canonical
 from sigtest.io.request import Request, is_stated_size, requested
-from sigtest.io.searches import SPLIT_SCORE, search_table
 from sigtest.io.selection import Selection
-from sigtest.io.sheet import Sheet, canonical
-from sigtest.io.weka import weka_roles, with_options_in_names
-from sigtest.io.wide import melted
-from sigtest.io.wide_header import has_two_rows
+from sigtest.io.wide.header import has_two_rows
+from sigtest.io.wide.melt import melted
 from sigtest.options import Layout, ReadOptions, WideOptions, declared
 from sigtest.paths import expanded
 

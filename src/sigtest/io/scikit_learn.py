@@ -10,8 +10,8 @@ import pandas as pd
 
 from sigtest.columns.measures import direction_of
 from sigtest.errors import ResultsError
+from sigtest.io.cv_results import TIMES, as_scores, long_scores, search_table
 from sigtest.io.reading import read_search
-from sigtest.io.searches import TIMES, as_scores, long_scores, search_table
 from sigtest.io.splitters import class_names, refuse_unseeded
 from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Floats

@@ -10,7 +10,7 @@ import pandas as pd
 
 from sigtest.columns.names import find_column, listed, no_such_column
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.sheet import as_text, canonical, column_names
+from sigtest.io.raw_table import as_text, canonical, column_names
 from sigtest.phrases import listing, suggestion
 
 

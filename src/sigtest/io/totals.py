@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.sheet import Column, refusal
+from sigtest.io.raw_table import Column, refusal
 
 IS_TOTAL = (
     "looks like a total of the others, not a result. Rename it if it is real, or leave it out"

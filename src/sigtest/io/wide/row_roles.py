@@ -8,12 +8,12 @@ import numpy as np
 
 from sigtest.columns.names import LABELS, find_column, listed, plain
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io import axes
 from sigtest.io.numbers import NUMBER
+from sigtest.io.raw_table import Column, Sheet, as_text, first_cells
 from sigtest.io.request import Request
-from sigtest.io.sheet import Column, Sheet, as_text, first_cells
 from sigtest.io.totals import total_rows, totals
-from sigtest.io.wide_header import holds_words
+from sigtest.io.wide import axes
+from sigtest.io.wide.header import holds_words
 from sigtest.options import ROLES
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Floats

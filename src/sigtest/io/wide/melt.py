@@ -9,17 +9,17 @@ import pandas as pd
 from sigtest.columns.measures import direction_of
 from sigtest.columns.names import LABELS, listed, plain
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io import axes
-from sigtest.io.cells import read_scores
 from sigtest.io.joining import PATH_COLUMNS
+from sigtest.io.labels import read_scores
 from sigtest.io.limits import check_shape
-from sigtest.io.long import counted_off, has_digits
+from sigtest.io.long_table import counted_off, has_digits
+from sigtest.io.raw_table import Sheet, as_text, column_names, is_text
 from sigtest.io.request import Request
 from sigtest.io.selection import Selection
-from sigtest.io.sheet import Sheet, as_text, column_names, is_text
-from sigtest.io.wide_columns import check_scores, column_levels, place_columns
-from sigtest.io.wide_header import holds_words, with_levels
-from sigtest.io.wide_rows import Labelled, check_labels, place_rows, split_columns
+from sigtest.io.wide import axes
+from sigtest.io.wide.column_roles import check_scores, column_levels, place_columns
+from sigtest.io.wide.header import holds_words, with_levels
+from sigtest.io.wide.row_roles import Labelled, check_labels, place_rows, split_columns
 
 
 def melted(sheet: Sheet, selection: Selection, request: Request, *, several: bool) -> Sheet:

@@ -12,10 +12,10 @@ from sigtest.columns.names import LABELS, Roles, find_column, listed
 from sigtest.columns.roles import find_roles
 from sigtest.columns.table import Table
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.cells import read_labels, read_other, read_scores
 from sigtest.io.joining import joined
+from sigtest.io.labels import read_labels, read_other, read_scores
+from sigtest.io.raw_table import Column, Sheet, arrow, column_names, is_text, matches, refusal
 from sigtest.io.request import Request
-from sigtest.io.sheet import Column, Sheet, arrow, column_names, is_text, matches, refusal
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools
 

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from sigtest.errors import ResultsError
 from sigtest.io.limits import MOST_FILE_CELLS, check_shape, check_size
-from sigtest.io.sheet import Column, Sheet, canonical
+from sigtest.io.raw_table import Column, Sheet, canonical
 
 _BATCH = 50_000  # records at a time: as Python objects they take many times their text's size
 

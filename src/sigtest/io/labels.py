@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from sigtest.errors import ResultsError
 from sigtest.io.numbers import FAILED, NUMBER, read_numbers
-from sigtest.io.sheet import Column, Sheet, arrow, as_text, is_text, matches, refusal
+from sigtest.io.raw_table import Column, Sheet, arrow, as_text, is_text, matches, refusal
 from sigtest.io.totals import total_rows, totals
 
 _NUMBERED = ("fold", "repeat", "run", "item")

@@ -16,10 +16,16 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from sigtest.errors import ResultsError
-from sigtest.io.headers import HEADER_WITHIN, Rows, is_weka, likeliest_header, long_header
+from sigtest.io.formats.header_row import (
+    HEADER_WITHIN,
+    Rows,
+    is_weka,
+    likeliest_header,
+    long_header,
+)
 from sigtest.io.limits import MOST_BYTES, check_shape
+from sigtest.io.raw_table import Sheet, matches, text_sheet
 from sigtest.io.request import Request
-from sigtest.io.sheet import Sheet, matches, text_sheet
 from sigtest.stats.arrays import Ints
 
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # after any that a byte-order mark names

@@ -18,11 +18,11 @@ import numpy as np
 import pandas as pd
 
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.delimited import as_utf8, read_arff, read_delimited
+from sigtest.io.formats.delimited import as_utf8, read_arff, read_delimited
+from sigtest.io.formats.records import read_json, read_json_lines, read_parquet
 from sigtest.io.limits import MOST_BYTES, check_size
-from sigtest.io.records import read_json, read_json_lines, read_parquet
+from sigtest.io.raw_table import Sheet
 from sigtest.io.request import Request
-from sigtest.io.sheet import Sheet
 from sigtest.phrases import counted
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -99,7 +99,7 @@ def _sheet(file: Path, data: bytes, request: Request) -> Sheet:
     if data in (b"", BOM_UTF8, BOM_UTF16_LE):
         raise ResultsError("The file is empty.")
     if suffix in _WORKBOOKS:
-        from sigtest.io.workbook import read_workbook
+        from sigtest.io.formats.workbook import read_workbook
 
         return read_workbook(data, suffix, request)
     if request.sheet is not None:

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Sequence
 
 from sigtest.columns.names import plain, role_of
+from sigtest.io.cv_results import SPLIT_SCORE
 from sigtest.io.numbers import NUMBER
 from sigtest.io.request import Request
-from sigtest.io.searches import SPLIT_SCORE
 
 HEADER_WITHIN = 200  # rows
 

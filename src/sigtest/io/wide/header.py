@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from sigtest.columns.names import plain
-from sigtest.io.axes import are_measures, are_whole, role_by_name
 from sigtest.io.numbers import FAILED, NUMBER
-from sigtest.io.sheet import Column, Sheet, first_cells, is_text
+from sigtest.io.raw_table import Column, Sheet, first_cells, is_text
+from sigtest.io.wide.axes import are_measures, are_whole, role_by_name
 
 SPREAD = r"std|sd|sem|stdev|stderr"
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pandas as pd
 
 from sigtest.columns.names import find_column
-from sigtest.io.sheet import as_text
+from sigtest.io.raw_table import as_text
 
 _COLUMNS = {
     "algorithm": ["Key_Scheme"],

@@ -11,10 +11,10 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook
 
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.headers import HEADER_WITHIN, likeliest_header, long_header
+from sigtest.io.formats.header_row import HEADER_WITHIN, likeliest_header, long_header
 from sigtest.io.limits import MOST_SHEET_CELLS, check_size
+from sigtest.io.raw_table import Sheet, text_sheet
 from sigtest.io.request import Request
-from sigtest.io.sheet import Sheet, text_sheet
 from sigtest.io.xlsx import formula_columns
 from sigtest.phrases import listing, shown, suggestion
 

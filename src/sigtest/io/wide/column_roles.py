@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from sigtest.columns.names import plain
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io import axes
 from sigtest.io.numbers import NUMBER
+from sigtest.io.raw_table import Sheet, column_names
 from sigtest.io.request import Request
-from sigtest.io.sheet import Sheet, column_names
 from sigtest.io.totals import IS_TOTAL, totals
-from sigtest.io.wide_header import SPREAD
-from sigtest.io.wide_rows import counts_rows
+from sigtest.io.wide import axes
+from sigtest.io.wide.header import SPREAD
+from sigtest.io.wide.row_roles import counts_rows
 from sigtest.phrases import listing, shown
 
 _NOT_SCORES = re.compile(
