@@ -1,4 +1,4 @@
-"""From a command's files and keywords to its report."""
+"""Reading a command's files, and making the report that its flags ask for."""
 
 import re
 import warnings
@@ -14,41 +14,43 @@ from sigtest.columns.collisions import RepeatedKeysError
 from sigtest.columns.measures import direction_of
 from sigtest.columns.refusals import MissingColumnsError
 from sigtest.errors import Keyword, MissingResultsWarning, ResultsError
-from sigtest.io.anchors import read_anchors
 from sigtest.io.example import example_file
-from sigtest.io.joining import stem
-from sigtest.io.long_table import may_be_runs
-from sigtest.io.raw_table import canonical
-from sigtest.io.reading import Loaded, load
-from sigtest.io.request import is_stated_size, requested
+from sigtest.io.joining import file_stem
+from sigtest.io.long_table import may_be_unnumbered_runs
+from sigtest.io.raw_table import clean_text
+from sigtest.io.reading import LoadedResults, load_files, read_reference_scores
+from sigtest.io.request import is_numeric_size, make_request
 from sigtest.options import Columns, Contents, Layout, ReportOptions, Sizes
 from sigtest.paths import expanded
 from sigtest.phrases import listing
 from sigtest.report.report import Report
 
-_SCALES = ("relative", "minmax", False, None)
-_ONE_ALGORITHM = ("baseline", "focus", "fallback")
+_NORMALIZE_METHODS = ("relative", "minmax", False, None)  # any other value is the name of a file
+_ALGORITHM_KEYWORDS = ("baseline", "focus", "fallback")  # each of these names one algorithm
 
 
 def input_files(command: Command) -> list[Path]:
     """Every file that the command reads."""
-    anchors = command.keywords.get("normalize")
-    return [expanded(name) for name in command.files + ([] if anchors in _SCALES else [anchors])]
+    names = list(command.files)
+    if command.keywords.get("normalize") not in _NORMALIZE_METHODS:
+        names.append(command.keywords["normalize"])
+    return [expanded(name) for name in names]
 
 
 def make_report(command: Command) -> Report:
-    loaded = _read(command)
+    """Read the command's files and analyse them. Nothing is printed or saved."""
+    loaded = _load(command)
     try:
-        return _report(command, loaded)
+        return _analyse(command, loaded)
     except ResultsError as error:
-        _add_ways_to_read(error, loaded)
+        _add_file_remedies(error, loaded)
         raise
 
 
-def _add_ways_to_read(error: ResultsError, loaded: Loaded) -> None:
-    """The remedies that only a file has, after those of a frame."""
-    unkeyed = isinstance(error, RepeatedKeysError | MissingColumnsError)
-    if unkeyed and not error.remedies and may_be_runs(loaded.frame, loaded.named):
+def _add_file_remedies(error: ResultsError, loaded: LoadedResults) -> None:
+    """Add the remedies that the analysis cannot know of: ``--rows run`` and other sheets."""
+    lacks_keys = isinstance(error, RepeatedKeysError | MissingColumnsError)
+    if lacks_keys and not error.remedies and may_be_unnumbered_runs(loaded.frame, loaded.named):
         error.args += (" If they are independent runs, use ", Keyword("rows", "run"), ".")
         error.remedies = [{"rows": "run"}]
     if loaded.other_sheets and isinstance(error, MissingColumnsError):
@@ -57,73 +59,85 @@ def _add_ways_to_read(error: ResultsError, loaded: Loaded) -> None:
         error.remedies = [*error.remedies, *({"sheet": name} for name in loaded.other_sheets)]
 
 
-def _read(command: Command) -> Loaded:
-    sizes = {
-        name: v for name, v in command.keywords_in(Sizes).items() if not is_stated_size(name, v)
+def _load(command: Command) -> LoadedResults:
+    size_columns = {
+        name: value
+        for name, value in command.keywords_in(Sizes).items()
+        if not is_numeric_size(name, value)
     }
-    request = requested(command.keywords_in(Columns, Layout) | sizes, by=command.keywords.get("by"))
+    keywords = command.keywords_in(Columns, Layout) | size_columns
+    request = make_request(keywords, by=command.keywords.get("by"))
     files = list(map(expanded, command.files)) or [example_file()]
-    loaded = load(files, request)
-    unmeasured = "score" in loaded.frame and "metric" not in loaded.frame
-    if (
-        request.maybe_wide
-        and unmeasured
-        and not command.keywords.keys() & {"score", "higher_better"}
-    ):
-        _refuse_a_loss_in_the_name(files[0])
+    loaded = load_files(files, request)
+    measure_is_unnamed = "score" in loaded.frame and "metric" not in loaded.frame
+    direction_is_given = "score" in command.keywords or "higher_better" in command.keywords
+    if request.has_wide_keyword and measure_is_unnamed and not direction_is_given:
+        _refuse_loss_in_file_name(files[0])
     return loaded
 
 
-def _refuse_a_loss_in_the_name(file: Path) -> None:
-    """A wide table does not name its measure, but its file may, as with rocket_rmse.csv."""
-    word = re.split(r"[_ .-]", stem(file))[-1]
+def _refuse_loss_in_file_name(file: Path) -> None:
+    """Ask for the direction if the file's name ends with a loss, as rocket_rmse.csv does."""
+    word = re.split(r"[_ .-]", file_stem(file))[-1]
     if direction_of(word) is False:
         raise ResultsError(
             f"The name {file.name!r} suggests that lower scores are better, but the table does not "
             "say so. Name its measure, as with ",
-            *(Keyword("score", word), ", or use ", Keyword("higher_better", True), "."),
+            Keyword("score", word),
+            ", or use ",
+            Keyword("higher_better", True),
+            ".",
             remedies=[{"score": word}, {"higher_better": True}],
         )
 
 
-def _report(command: Command, loaded: Loaded) -> Report:
+def _analyse(command: Command, loaded: LoadedResults) -> Report:
     options = command.keywords_in(ReportOptions, Contents)
-    # These say how rows are keyed and sized, so they go with the columns.
-    keyed = {name: options.pop(name) for name in ("by", "n_train", "n_test") if name in options}
-    if options.keys() & {*_ONE_ALGORITHM, "algorithms", "normalize"}:
-        options |= _with_the_labels_types(options, loaded)
+    # These can name columns, so they go to the accessor along with the other columns' names.
+    columns = {name: options.pop(name) for name in ("by", "n_train", "n_test") if name in options}
+    if options.keys() & {*_ALGORITHM_KEYWORDS, "algorithms", "normalize"}:
+        options |= _options_with_stored_labels(options, loaded)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", MissingResultsWarning)  # the report says what is missing
-        return SigtestAccessor(loaded.frame)(**loaded.named | keyed).report(**options)
+        return SigtestAccessor(loaded.frame)(**loaded.named | columns).report(**options)
 
 
-def _with_the_labels_types(options: dict[str, Any], loaded: Loaded) -> dict[str, Any]:
-    """A flag's value is text, while Parquet and JSON may store labels as numbers."""
+def _options_with_stored_labels(options: dict[str, Any], loaded: LoadedResults) -> dict[str, Any]:
+    """The options that name algorithms or datasets, with the labels as the results store them.
+
+    A flag's value is always text, while Parquet and JSON may store a label as a number.
+    """
     results = loaded.standardised()
     algorithms = results["algorithm"].dropna().unique()
-    typed = {
-        name: _typed([options[name]], algorithms)[0] for name in _ONE_ALGORITHM if name in options
+    converted = {
+        name: _match_labels([options[name]], algorithms)[0]
+        for name in _ALGORITHM_KEYWORDS
+        if name in options
     }
     if "algorithms" in options:
-        typed["algorithms"] = _typed(options["algorithms"], algorithms)
-    if options.get("normalize") not in _SCALES:
-        anchors = _anchors(options["normalize"])
+        converted["algorithms"] = _match_labels(options["algorithms"], algorithms)
+    if options.get("normalize") not in _NORMALIZE_METHODS:
+        scores = _read_normalize_file(options["normalize"])
         datasets = results["dataset"].dropna().unique() if "dataset" in results else []
-        typed["normalize"] = anchors.set_axis(pd.Index(_typed(anchors.index, datasets)))
-    return typed
+        converted["normalize"] = scores.set_axis(pd.Index(_match_labels(scores.index, datasets)))
+    return converted
 
 
-def _anchors(name: str) -> pd.DataFrame:
+def _read_normalize_file(name: str) -> pd.DataFrame:
     if not expanded(name).exists():
         raise ResultsError(
             Keyword("normalize", name), " is not relative, minmax or never, nor a file that exists."
         )
-    return read_anchors(expanded(name))
+    return read_reference_scores(expanded(name))
 
 
-def _typed(texts: Iterable[str], labels: Iterable[Hashable]) -> list[Any]:
-    known = {str(label): label for label in labels}
-    known = {
-        text.removesuffix(".0"): v for text, v in known.items() if isinstance(v, float)
-    } | known
-    return [known.get(canonical(text), text) for text in texts]
+def _match_labels(texts: Iterable[str], labels: Iterable[Hashable]) -> list[Any]:
+    """Replace each text by the label that it spells, if there is one. "3" matches 3 and 3.0."""
+    by_text = {str(label): label for label in labels}
+    whole_floats = {
+        text.removesuffix(".0"): label
+        for text, label in by_text.items()
+        if isinstance(label, float)
+    }
+    known = whole_floats | by_text
+    return [known.get(clean_text(text), text) for text in texts]

@@ -1,8 +1,7 @@
-"""Labels, scores and other columns from their text."""
+"""Parsing columns of labels, and refusing rows such as "Mean" that only summarise the others."""
 
 import re
-from collections.abc import Hashable, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterable
 from typing import Any
 from unicodedata import is_normalized
 
@@ -11,94 +10,100 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sigtest.errors import ResultsError
-from sigtest.io.numbers import FAILED, NUMBER, read_numbers
-from sigtest.io.raw_table import Column, Sheet, arrow, as_text, is_text, matches, refusal
-from sigtest.io.totals import total_rows, totals
+from sigtest.errors import Keyword, ResultsError
+from sigtest.io.raw_table import (
+    Column,
+    as_text,
+    cell_error,
+    is_text,
+    matches,
+    to_arrow,
+    with_values,
+)
 
-_NUMBERED = ("fold", "repeat", "run", "item")
+LOOKS_LIKE_A_TOTAL = (
+    "looks like a total of the others, not a result. Rename it if it is real, or leave it out"
+)
+
+_NUMBERED_ROLES = ("fold", "repeat", "run", "item")
+
+_MEANS = r"totals?|overall|mean|average|avg|geo ?mean|summe|gesamt|mittelwert|moyenne"
+_OTHERS = r"sum|all|median|std|sd|stdev|rank|best|# ?\w+|wins|w/[td]/l|wins?/ties?/loss(es)?"
+_PREFIX = r"((grand|sub|overall|geometric) ?)?"
+_ANY_TOTAL = re.compile(
+    rf"{_PREFIX}(({_MEANS})\b[ .:(].*|({_MEANS}|{_OTHERS})[.:]?|std.? dev\.?)", re.I
+)
+# There are datasets called "std" and baselines called "mean", so fewer words count in these roles.
+_TOTAL_BY_ROLE = {
+    "algorithm": re.compile(r"(.* |sub)?totals?:?", re.I),
+    "dataset": re.compile(rf".* total|{_PREFIX}({_MEANS})\.?( (rank|score|accuracy)s?)?:?", re.I),
+    "item": re.compile(r"all|total|overall", re.I),
+}
 
 
-def read_labels(column: Column, role: str) -> Column:
-    """Labels as typed, in one Unicode form. Folds and the like sort as numbers."""
+def parse_labels(column: Column, role: str) -> Column:
+    """Give a column of labels its final dtype.
+
+    Labels stay as they were typed, but in one Unicode form. Folds, repeats, runs and items become
+    integers where they all are. Otherwise folds, repeats and runs become an ordered categorical,
+    in which "fold9" comes before "fold10".
+    """
     try:
         distinct = pd.Series(column.unique()).dropna().tolist()
     except TypeError:
         row = [isinstance(cell, Hashable) for cell in column].index(False)
-        raise refusal(column, row, "is not a label. Write it as text.") from None
-    if len(distinct) > 1 and role not in ("metric", "cluster") and (bad := totals(distinct, role)):
-        raise total_rows(column, bad)
+        raise cell_error(column, row, "is not a label. Write it as text.") from None
+    may_hold_totals = len(distinct) > 1 and role not in ("metric", "cluster")
+    if may_hold_totals and (totals := find_totals(distinct, role)):
+        raise total_rows_error(column, totals)
     if not all(is_normalized("NFC", label) for label in distinct if isinstance(label, str)):
-        return read_labels(as_text(column.astype(object)), role)
+        return parse_labels(as_text(column.astype(object)), role)
     if not is_text(column):
         return column
-    if role in _NUMBERED and (numbers := _whole_numbers(column, distinct)) is not None:
-        return numbers
-    labels = _like(column, arrow(column).to_pandas())
-    if role in _NUMBERED and role != "item":
-        return labels.astype(pd.CategoricalDtype(sorted(distinct, key=_by_number), ordered=True))
+    if role in _NUMBERED_ROLES and (integers := _as_integers(column, distinct)) is not None:
+        return integers
+    labels = with_values(column, to_arrow(column).to_pandas())
+    if role in _NUMBERED_ROLES and role != "item":
+        categories = sorted(distinct, key=_natural_sort_key)
+        return labels.astype(pd.CategoricalDtype(categories, ordered=True))
     return labels
 
 
-def _whole_numbers(column: Column, distinct: list[str]) -> "Column | None":
-    """Padded labels such as 09 stay as typed, unless 9 is there too."""
+def _as_integers(column: Column, distinct: list[str]) -> "Column | None":
+    """The labels as integers, or None if they should stay text."""
     texts = pa.array(distinct, pa.large_string())
     if not matches(texts, r"^-?\d{1,15}([.,]0+)?$").all():
         return None
     numbers = pc.cast(pc.replace_substring_regex(texts, r"[.,]0+$", ""), pa.int64())
+    # Padded labels such as 09 stay as typed, unless 9 is there too and must be the same label.
     if matches(texts, r"^0\d").any() and len(pc.unique(numbers)) == len(numbers):
         return None
-    values = numbers.take(pc.index_in(arrow(column), texts))
-    return _like(
-        column, pd.array(values.to_pylist(), "Int64") if values.null_count else np.array(values)
+    values = numbers.take(pc.index_in(to_arrow(column), texts))
+    if values.null_count:
+        return with_values(column, pd.array(values.to_pylist(), "Int64"))
+    return with_values(column, np.array(values))
+
+
+def _natural_sort_key(label: str) -> list[str | int]:
+    parts = re.split(r"(\d{1,18})", label)  # every second part is digits
+    return [int(part) if at % 2 else part for at, part in enumerate(parts)]
+
+
+def find_totals(labels: Iterable[Any], role: str = "") -> list[str]:
+    """The labels that name a summary, such as "Mean". With no role, any word for one counts."""
+    pattern = _TOTAL_BY_ROLE.get(role, _ANY_TOTAL)
+    return [label for label in labels if isinstance(label, str) and pattern.fullmatch(label)]
+
+
+def total_rows_error(column: Column, totals: list[str]) -> ResultsError:
+    """An error that points to the first row of totals, and says how to leave them all out."""
+    where = [f"{column.name}!={label}" for label in totals]
+    first_row = int(column.isin(totals).to_numpy(bool).argmax())
+    return cell_error(
+        column,
+        first_row,
+        f"{LOOKS_LIKE_A_TOTAL} with ",
+        Keyword("where", where),
+        ".",
+        remedies=[{"where": where}],
     )
-
-
-def _by_number(label: str) -> list[str | int]:
-    return [int(s) if i % 2 else s for i, s in enumerate(re.split(r"(\d{1,18})", label))]
-
-
-def read_other(column: Column, decimal: str | None, *, semicolons: bool) -> Column:
-    """A column with no role: numbers where it holds them, unless that would respell a label."""
-    if not is_text(column):
-        return column
-    cells = arrow(column)
-    sample = cells[:1000].drop_null().to_pylist()
-    distinct = set(sample)
-    unpadded = {cell.rstrip("0") if "." in cell else cell for cell in distinct}
-    respelled = r"^(0\d+|\d{16,})$"
-    if len(unpadded) < len(distinct) or 2 * len(distinct) <= len(sample):
-        respelled += r"|\.\d*[1-9]0+$|%$|\("
-    numeric = all(NUMBER.fullmatch(cell) or cell.lower() in FAILED for cell in distinct)
-    numeric = numeric and not any(cell.lower() in ("true", "false", "none") for cell in distinct)
-    if numeric and not matches(cells, respelled).any():
-        with suppress(pa.ArrowInvalid):
-            pc.cast(cells[:100], pa.int64())  # Arrow is slow to fail on a whole column
-            return _like(column, np.array(pc.cast(cells, pa.int64())))
-        with suppress(ResultsError):
-            values = read_numbers([column], decimal, semicolons=semicolons)
-            if not np.isnan(values).all():
-                return _like(column, values)
-    return _like(column, cells.to_pandas())
-
-
-def read_scores(columns: Sequence[Column], sheet: Sheet, decimal: str | None) -> Column:
-    """Some of a sheet's columns, end to end. Numbers that have a type keep it."""
-    kinds = {column.dtype.kind for column in columns}
-    if kinds <= set("fiu") or kinds == {"b"}:
-        return pd.concat(columns, ignore_index=True)
-    scores = read_numbers(columns, decimal, semicolons=sheet.semicolons)
-    for column, values in zip(columns, np.split(scores, len(columns)), strict=True):
-        if column.name in sheet.formulas and not np.nan_to_num(values).any():
-            raise refusal(
-                column,
-                0,
-                "is in a column of formulas that were never calculated, so all are stored as 0 or "
-                "empty. Open the workbook in a spreadsheet, recalculate it and save it.",
-            )
-    return pd.Series(scores, copy=False)
-
-
-def _like(column: Column, values: Any) -> Column:
-    array = values.array if isinstance(values, pd.Series) else values
-    return pd.Series(array, index=column.index, name=column.name, copy=False)

@@ -1,4 +1,4 @@
-"""``read_results`` and ``from_wide``: from files or a wide frame to long results."""
+"""``read_results`` and ``from_wide``, which turn files or a wide frame into long results."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -11,33 +11,33 @@ import pandas as pd
 from sigtest.columns.names import find_column, role_of
 from sigtest.columns.results import check_results
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.cv_results import SPLIT_SCORE, search_table
-from sigtest.io.formats.files import about, read_sheet
-from sigtest.io.formats.header_row import is_search, is_weka
-from sigtest.io.formats.records import frame_sheet
-from sigtest.io.formats.weka import weka_roles, with_options_in_names
-from sigtest.io.joining import PATH_COLUMNS, path_labels, with_labels
-from sigtest.io.labels import read_other, read_scores
-from sigtest.io.long_table import only_runs, typed_frame
-from sigtest.io.raw_table import Sheet, canonical
-from sigtest.io.request import Request, is_stated_size, requested
+from sigtest.io.cv_results import is_cv_results, parse_saved_cv_results
+from sigtest.io.formats.files import errors_prefixed_with, read_file
+from sigtest.io.formats.weka import add_options_to_schemes, is_weka, weka_roles
+from sigtest.io.joining import add_path_columns, path_labels
+from sigtest.io.long_table import drop_notes_and_index, join_and_parse
+from sigtest.io.numbers import parse_scores
+from sigtest.io.raw_table import RawTable, as_text, clean_text, table_from_frame
+from sigtest.io.request import Request, is_numeric_size, make_request
 from sigtest.io.selection import Selection
-from sigtest.io.wide.header import has_two_rows
-from sigtest.io.wide.melt import melted
+from sigtest.io.wide.header import has_two_header_rows
+from sigtest.io.wide.melt import melt
 from sigtest.options import Layout, ReadOptions, WideOptions, declared
 from sigtest.paths import expanded
+from sigtest.phrases import listing
 
 _Path = str | os.PathLike[str]
 
 
-class Loaded(NamedTuple):
-    """Results under the file's own column names, with each row's file and line as the index."""
+class LoadedResults(NamedTuple):
+    """Long results that still have the files' own column names, and have not been validated."""
 
-    frame: pd.DataFrame
-    named: dict[str, Any]  # the roles that the columns' names do not tell
-    other_sheets: Sequence[str] = ()
+    frame: pd.DataFrame  # indexed by each row's file and line, for error messages
+    named: dict[str, Any]  # the columns named for roles, by the caller or by Weka's format
+    other_sheets: Sequence[str] = ()  # the first file's other sheets that hold a table
 
     def standardised(self) -> pd.DataFrame:
+        """Validate the results, and return them under the standard column names."""
         return check_results(self.frame, self.named).standardised()
 
 
@@ -83,21 +83,22 @@ def read_results(path: _Path | Iterable[_Path], **options: Unpack[ReadOptions]) 
     if not paths:
         raise ResultsError("The list of files is empty. Check the pattern that made it.")
     files = list(map(expanded, paths))
-    stated: dict[str, Any] = {
-        name: size for name, size in options.items() if is_stated_size(name, size)
+    sizes: dict[str, Any] = {
+        name: value for name, value in options.items() if is_numeric_size(name, value)
     }
-    loaded = load(files, requested({n: v for n, v in options.items() if n not in stated}))
+    request = make_request({name: value for name, value in options.items() if name not in sizes})
+    loaded = load_files(files, request)
     try:
-        return loaded.standardised().assign(**stated)
+        return loaded.standardised().assign(**sizes)
     except ResultsError as error:
-        # What a frame's user must do in pandas is a keyword here.
+        # For a frame, the message suggests a pandas call. For a file, a keyword does the same.
         error.args = tuple(
             piece._replace(python="")
             if isinstance(piece, Keyword) and piece.name in declared(Layout)
             else piece
             for piece in error.args
         )
-        with about(", ".join(_names(files)[:3])):
+        with errors_prefixed_with(", ".join(_names_for_messages(files)[:3])):
             raise
 
 
@@ -127,93 +128,107 @@ def from_wide(frame: pd.DataFrame, **options: Unpack[WideOptions]) -> pd.DataFra
     """
     if not isinstance(frame, pd.DataFrame):
         raise ResultsError(f"from_wide() takes a DataFrame, not a {type(frame).__name__}.")
-    request = requested({**options, "wide": True})
-    return load_sheets([frame_sheet(frame)], [""], {}, request).standardised()
+    request = make_request({**options, "wide": True})
+    return _load_tables([table_from_frame(frame)], [""], {}, request).standardised()
 
 
-def read_search(path: _Path, cv: Any) -> pd.DataFrame:
-    file = expanded(path)
-    sheet = read_sheet(file, file.name, Request({}))
-    with about(file.name):
-        return _search(sheet, None, cv)
+def read_reference_scores(file: Path) -> pd.DataFrame:
+    """Read the file for ``--normalize``: for each dataset, the scores that become 0 and 1."""
+    table = drop_notes_and_index(read_file(file, file.name, Request({}, wide=True)))
+    if len(table.names) != 3:
+        raise ResultsError(
+            f"{file.name}: The table for ",
+            Keyword("normalize"),
+            " needs three columns: the dataset, the score that becomes 0 and the one that becomes "
+            f"1. It has {listing(table.names, 12)}.",
+        )
+    datasets, *score_columns = table.columns
+    scores = parse_scores(score_columns, table, None).to_numpy().reshape(2, -1).T
+    return pd.DataFrame(scores, as_text(datasets).fillna("").tolist(), table.names[1:])
 
 
-def load(files: Sequence[Path], request: Request) -> Loaded:
-    labels, names = path_labels(files), _names(files)
-    sheets = [read_sheet(file, name, request) for file, name in zip(files, names, strict=True)]
-    if len(files) == 1 and PATH_COLUMNS[0] not in request.asked:
+def load_files(files: Sequence[Path], request: Request) -> LoadedResults:
+    """Read files and join them into one long frame. The command starts here too."""
+    labels = path_labels(files)
+    names = _names_for_messages(files)
+    tables = [read_file(file, name, request) for file, name in zip(files, names, strict=True)]
+    if len(files) == 1 and "file" not in request.named_columns:
         labels = {}
-    return load_sheets(sheets, names, labels, request)
+    return _load_tables(tables, names, labels, request)
 
 
-def load_sheets(
-    sheets: list[Sheet], names: list[str], labels: dict[str, list[str]], request: Request
-) -> Loaded:
-    """``labels``: columns to add, with a value for each sheet."""
+def _load_tables(
+    tables: list[RawTable], names: list[str], labels: dict[str, list[str]], request: Request
+) -> LoadedResults:
+    """Make each table long, filter it, and join them all.
+
+    ``names`` are what messages call the tables. ``labels`` are columns to add, such as ``file``,
+    each with one value for each table.
+    """
     selection = Selection(request.where, request.ignore)
-    named = dict(request.named)
-    long = []
-    for number, (sheet, name) in enumerate(zip(sheets, names, strict=True)):
-        with about(name):
-            table = _long(sheet, selection, request, several=len(sheets) > 1)
-        cells = with_labels(table.cells, {key: values[number] for key, values in labels.items()})
+    long_tables = []
+    for at, (table, name) in enumerate(zip(tables, names, strict=True)):
+        with errors_prefixed_with(name):
+            long = _to_long(table, selection, request, several_files=len(tables) > 1)
+        cells = add_path_columns(long.cells, {key: values[at] for key, values in labels.items()})
+        # The conditions may also name the columns that melting and the paths have just added.
         cells = selection.kept_rows(cells)
         if len(cells):
-            long.append(replace(table, cells=cells))
+            long_tables.append(replace(long, cells=cells))
     selection.check_all_were_found()
-    if not long:
+    if not long_tables:
         raise ResultsError("No row of results meets all the conditions of ", Keyword("where"), ".")
-    if is_weka(long[0].names):
-        named = weka_roles(long[0].names) | named
-    return Loaded(typed_frame(long, named, request), named, sheets[0].other_sheets)
+    named = dict(request.named)
+    if is_weka(long_tables[0].names):
+        named = weka_roles(long_tables[0].names) | named
+    frame = join_and_parse(long_tables, named, request)
+    return LoadedResults(frame, named, tables[0].other_sheets)
 
 
-def _long(sheet: Sheet, selection: Selection, request: Request, *, several: bool) -> Sheet:
-    if _is_wide(sheet, request):
-        return melted(sheet, selection, request, several=several)
-    named = request.named or {"algorithm", "score"} <= set(map(role_of, sheet.names))
-    if not named and has_two_rows(sheet):
+def _to_long(
+    table: RawTable, selection: Selection, request: Request, *, several_files: bool
+) -> RawTable:
+    """Filter one file's table, and reshape it to a row for each score if it is not long yet."""
+    if _is_wide(table, request):
+        return melt(table, selection, request, several_files=several_files)
+    known_to_be_long = request.named or {"algorithm", "score"} <= set(map(role_of, table.names))
+    if not known_to_be_long and has_two_header_rows(table):
         raise ResultsError(
             "The header takes two rows, as a wide table's does. Use ",
-            *(Keyword("wide", True), "."),
+            Keyword("wide", True),
+            ".",
             remedies=[{"wide": True}],
         )
-    sheet = only_runs(sheet)
-    cells = sheet.cells.iloc[:, selection.kept_columns(sheet.cells)]
-    sheet = replace(sheet, cells=selection.kept_rows(cells))
-    if is_weka(sheet.names):
-        return replace(sheet, cells=with_options_in_names(sheet.cells))
+    table = drop_notes_and_index(table)
+    cells = table.cells.iloc[:, selection.kept_columns(table.cells)]
+    table = replace(table, cells=selection.kept_rows(cells))
+    if is_weka(table.names):
+        return replace(table, cells=add_options_to_schemes(table.cells))
     if (
-        is_search(sheet.names)
+        is_cv_results(table.names)
         and not request.named
-        and "algorithm" not in map(role_of, sheet.names)
+        and "algorithm" not in map(role_of, table.names)
     ):
-        cells = _search(sheet, request.decimal, None)
-        lines = sheet.cells.index[pd.factorize(cells["algorithm"])[0]]
-        return Sheet(cells.set_axis(lines))
-    return sheet
+        cells = parse_saved_cv_results(table, request.decimal, cv=None)
+        # Each candidate is one line of the file, and its scores keep that line's number.
+        lines = table.cells.index[pd.factorize(cells["algorithm"])[0]]
+        return RawTable(cells.set_axis(lines))
+    return table
 
 
-def _is_wide(sheet: Sheet, request: Request) -> bool:
-    """Rows that are runs may be those of a long table, which names its algorithms and scores."""
+def _is_wide(table: RawTable, request: Request) -> bool:
+    """Whether the caller's keywords mean that this table is wide."""
     if request.rows != "run" or request.wide or request.columns:
-        return request.maybe_wide
-    roles = {*map(role_of, sheet.names), *(["algorithm"] if request.names("algorithm") else [])}
-    scores = [find_column(sheet.names, name) is not None for name in request.names("score")]
-    return not ("algorithm" in roles and ("score" in roles or any(scores)))
+        return request.has_wide_keyword
+    # By itself, rows="run" also suits a long table, which has columns for algorithm and score.
+    roles = set(map(role_of, table.names))
+    named_scores = [find_column(table.names, name) for name in request.columns_for("score")]
+    has_algorithm = "algorithm" in roles or bool(request.columns_for("algorithm"))
+    has_score = "score" in roles or any(at is not None for at in named_scores)
+    return not (has_algorithm and has_score)
 
 
-def _search(sheet: Sheet, decimal: str | None, cv: Any) -> pd.DataFrame:
-    columns = {
-        column.name: read_scores([column], sheet, decimal)
-        if SPLIT_SCORE.fullmatch(str(column.name))
-        else read_other(column, decimal, semicolons=sheet.semicolons)
-        for column in sheet.columns
-    }
-    return search_table(columns, cv)
-
-
-def _names(files: Sequence[Path]) -> list[str]:
-    """What messages call the files."""
-    apart = len({file.name for file in files}) == len(files)
-    return [canonical(file.name if apart else str(file)) for file in files]
+def _names_for_messages(files: Sequence[Path]) -> list[str]:
+    """The files' names, or their whole paths if two have the same name."""
+    names_are_unique = len({file.name for file in files}) == len(files)
+    return [clean_text(file.name if names_are_unique else str(file)) for file in files]

@@ -1,4 +1,4 @@
-"""What the caller has said about the table to be read."""
+"""The keywords of ``read_results`` and ``from_wide``, checked and gathered in one object."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -15,7 +15,9 @@ _LAYOUT = declared(Layout)
 
 @dataclass(frozen=True)
 class Request:
-    named: Mapping[str, Any]  # the column or columns of each role; None ignores the role
+    """What the caller has said about the table. ``read_results`` describes the keywords."""
+
+    named: Mapping[str, Any]  # the column or columns named for each role; None ignores the role
     sheet: str | int | None = None
     wide: bool = False
     rows: str | None = None
@@ -23,28 +25,31 @@ class Request:
     where: Any = None
     ignore: Any = None
     decimal: str | None = None
-    by: Any = None  # columns that will split the results, and so hold labels
+    by: Any = None  # columns that the analysis will group by, so they cannot be scores
 
-    def names(self, role: str) -> list[Hashable]:
+    def columns_for(self, role: str) -> list[Hashable]:
+        """The columns that the caller has named for a role, if any."""
         return listed(self.named.get(role))
 
     @property
-    def asked(self) -> set[str]:
-        """The columns that some role or ``by`` names, in their plain spelling."""
-        names = (name for role in self.named for name in self.names(role))
+    def named_columns(self) -> set[str]:
+        """The columns named for any role or in ``by``, in lower case and without stray spaces."""
+        names = [name for role in self.named for name in self.columns_for(role)]
         return set(map(plain, [*names, *listed(self.by)]))
 
     @property
-    def maybe_wide(self) -> bool:
+    def has_wide_keyword(self) -> bool:
+        """Whether ``wide``, ``rows`` or ``columns`` was given."""
         return bool(self.wide or self.rows or self.columns)
 
 
-def is_stated_size(name: str, value: object) -> bool:
-    """Whether a keyword gives a size itself, and not its column."""
+def is_numeric_size(name: str, value: object) -> bool:
+    """Whether a keyword is ``n_train`` or ``n_test`` given as a number, and not as a column."""
     return name in declared(Sizes) and is_number(value)
 
 
-def requested(keywords: Mapping[str, Any], by: Any = None) -> Request:
+def make_request(keywords: Mapping[str, Any], by: Any = None) -> Request:
+    """Check the keywords' names and values, and return them as a ``Request``."""
     known = [*_LAYOUT, *ROLES]
     for name, value in keywords.items():
         if name not in known:
@@ -55,11 +60,14 @@ def requested(keywords: Mapping[str, Any], by: Any = None) -> Request:
         choices = _LAYOUT[name].choices if name in _LAYOUT else ()
         if choices and value not in (None, *choices):
             raise misfit(name, value, "is unknown", map(repr, choices))
+    named = {name: value for name, value in keywords.items() if name in ROLES}
     layout = {name: value for name, value in keywords.items() if name in _LAYOUT}
-    request = Request({n: v for n, v in keywords.items() if n in ROLES}, by=by, **layout)
+    request = Request(named, by=by, **layout)
     if request.rows and request.rows == request.columns:
         raise ResultsError(
-            *(Keyword("rows", request.rows), " and ", Keyword("columns", request.columns)),
+            Keyword("rows", request.rows),
+            " and ",
+            Keyword("columns", request.columns),
             " cannot both hold. Change one.",
         )
     return request

@@ -1,4 +1,4 @@
-"""Results from scikit-learn's searches and ``cross_validate``."""
+"""Long results from scikit-learn's searches and from ``cross_validate``."""
 
 import os
 import re
@@ -10,14 +10,22 @@ import pandas as pd
 
 from sigtest.columns.measures import direction_of
 from sigtest.errors import ResultsError
-from sigtest.io.cv_results import TIMES, as_scores, long_scores, search_table
-from sigtest.io.reading import read_search
+from sigtest.io.cv_results import (
+    TIMES,
+    as_floats,
+    cv_results_to_long,
+    parse_saved_cv_results,
+    scores_to_long,
+)
+from sigtest.io.formats.files import errors_prefixed_with, read_file
+from sigtest.io.request import Request
 from sigtest.io.splitters import class_names, refuse_unseeded
+from sigtest.paths import expanded
 from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Floats
 
 _Name = TypeVar("_Name", bound=Hashable)
-# scikit-learn's own searches split once, for all candidates.
+# These searches split the data anew for each candidate. scikit-learn's own split it only once.
 _SPLIT_FOR_EACH_CANDIDATE = {"OptunaSearchCV", "BayesSearchCV"}
 
 
@@ -44,23 +52,26 @@ def from_cv_results(search: Any, *, cv: Any = None) -> pd.DataFrame:
     ['C=0.1', 'C=1']
     """
     if isinstance(search, str | os.PathLike):
-        return read_search(search, cv)
+        return _read_saved_search(search, cv)
     if isinstance(search, Mapping | pd.DataFrame):
-        return search_table(dict(search.items()), cv)
+        return cv_results_to_long(dict(search.items()), cv)
     if not hasattr(search, "cv_results_"):
         raise ResultsError(
             f"This {type(search).__name__} has no cv_results_. Pass a search that has been fitted."
         )
     # From scikit-learn 1.10, a halving search keeps only its last round in cv_results_.
-    table = getattr(search, "all_cv_results_", search.cv_results_)
-    if "params" not in table and hasattr(search, "trials_"):
-        table = {**table, "params": [trial.params for trial in search.trials_]}
-    if loss := _unturned_loss(getattr(search, "scoring", None)):
-        table = {key.replace("_test_score", f"_test_{loss}"): v for key, v in table.items()}
+    cv_results = getattr(search, "all_cv_results_", search.cv_results_)
+    if "params" not in cv_results and hasattr(search, "trials_"):
+        cv_results = {**cv_results, "params": [trial.params for trial in search.trials_]}
+    if loss := _unnegated_loss(getattr(search, "scoring", None)):
+        cv_results = {
+            key.replace("_test_score", f"_test_{loss}"): column
+            for key, column in cv_results.items()
+        }
     cv = getattr(search, "cv", None) if cv is None else cv
     if class_names(search) & _SPLIT_FOR_EACH_CANDIDATE:
         refuse_unseeded(cv, "")
-    return search_table(table, cv)
+    return cv_results_to_long(cv_results, cv)
 
 
 def from_cross_validate(scores: Mapping[_Name, Any], *, cv: Any = None) -> pd.DataFrame:
@@ -86,30 +97,39 @@ def from_cross_validate(scores: Mapping[_Name, Any], *, cv: Any = None) -> pd.Da
         name: run if isinstance(run, Mapping | pd.DataFrame) else {"test_score": run}
         for name, run in scores.items()
     }
-    keys = _shared_keys(runs)
+    keys = _shared_score_keys(runs)
     indices = {name: run["indices"] for name, run in runs.items() if "indices" in run}
+    # Unless every algorithm shows its indices, only a fixed seed proves that the splits are shared.
     if len(runs) > max(len(indices), 1):
         refuse_unseeded(cv, " If the splits were the same, show it with return_indices=True.")
     if indices:
         splits = _shared_splits(indices)
         cv = cv if hasattr(cv, "n_repeats") else splits
 
-    def table(key: str) -> Floats:
-        return as_scores(key, [run[key] for run in runs.values()])
+    def stacked(key: str) -> Floats:
+        """One key of every algorithm's result, of shape (algorithms, splits)."""
+        return as_floats(key, [run[key] for run in runs.values()])
 
-    by_scorer = {key.removeprefix("test_"): table(key) for key in keys}
-    times = {time: table(time) for time in TIMES if all(time in run for run in runs.values())}
-    return long_scores(list(runs), by_scorer, times, cv, {})
-
-
-def _unturned_loss(scoring: object) -> str | None:
-    """The name of a loss that was made a scorer without ``greater_is_better=False``."""
-    made = re.match(r"make_scorer\((\w+)\b(?!, greater_is_better=False)", repr(scoring))
-    return made[1] if made and direction_of(made[1]) is False else None
+    by_scorer = {key.removeprefix("test_"): stacked(key) for key in keys}
+    times = {time: stacked(time) for time in TIMES if all(time in run for run in runs.values())}
+    return scores_to_long(list(runs), by_scorer, times, cv, {})
 
 
-def _shared_keys(runs: Mapping[Any, Any]) -> list[str]:
-    """The keys of the test scores, which every algorithm must have for as many splits."""
+def _read_saved_search(path: str | os.PathLike[str], cv: Any) -> pd.DataFrame:
+    file = expanded(path)
+    table = read_file(file, file.name, Request({}))
+    with errors_prefixed_with(file.name):
+        return parse_saved_cv_results(table, None, cv)
+
+
+def _unnegated_loss(scoring: object) -> str | None:
+    """The loss's name, if one was passed to ``make_scorer`` without ``greater_is_better=False``."""
+    match = re.match(r"make_scorer\((\w+)\b(?!, greater_is_better=False)", repr(scoring))
+    return match[1] if match and direction_of(match[1]) is False else None
+
+
+def _shared_score_keys(runs: Mapping[Any, Any]) -> list[str]:
+    """The ``test_`` keys. Every algorithm must have the same ones, for as many splits."""
     shapes = {
         name: {key: np.shape(run[key]) for key in run if str(key).startswith("test_")}
         for name, run in runs.items()
@@ -129,11 +149,12 @@ def _shared_keys(runs: Mapping[Any, Any]) -> list[str]:
 
 
 def _shared_splits(indices: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
-    first, known = next(iter(indices.items()))
+    """The training and test indices of each split. Every algorithm must have the same tests."""
+    first, expected = next(iter(indices.items()))
     for name, other in indices.items():
-        if not all(map(np.array_equal, known["test"], other["test"])):
+        if not all(map(np.array_equal, expected["test"], other["test"])):
             raise ResultsError(
                 f"{shown(first)} and {shown(name)} were tested on different splits, so their "
                 "scores are not pairs. Give the splitter a whole number as random_state."
             )
-    return list(zip(known["train"], known["test"], strict=True))
+    return list(zip(expected["train"], expected["test"], strict=True))

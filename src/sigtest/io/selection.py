@@ -1,4 +1,4 @@
-"""``where=`` and ``ignore=``: the rows and columns to keep."""
+"""``where=`` and ``ignore=``, which choose the rows and columns to keep."""
 
 import re
 from collections import defaultdict
@@ -10,64 +10,75 @@ import pandas as pd
 
 from sigtest.columns.names import find_column, listed, no_such_column
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.raw_table import as_text, canonical, column_names
+from sigtest.io.raw_table import as_text, clean_text, display_names
 from sigtest.phrases import listing, suggestion
 
 
 class _Condition(NamedTuple):
+    """``column=value`` if ``equal``, and otherwise ``column!=value``."""
+
     column: Hashable
     equal: bool
     value: str
 
 
 class Selection:
-    """It is applied to each table in turn, and then says whether a name was in none of them."""
+    """A filter that is applied to each file in turn.
+
+    A column or value need only occur in one of the files. So the filter remembers what it has
+    seen, and ``check_all_were_found`` reports misspellings at the end.
+    """
 
     def __init__(self, where: Any, ignore: Any) -> None:
-        self._conditions = _conditions(where)
+        self._conditions = _parse_conditions(where)
         self._ignored = listed(ignore)
-        self._columns: dict[Hashable, None] = {}  # all that have been seen
-        self._values: defaultdict[Hashable, dict[str, None]] = defaultdict(dict)
+        # These dicts serve as sets that keep their order, for the error messages.
+        self._seen_columns: dict[Hashable, None] = {}
+        self._seen_values: defaultdict[Hashable, dict[str, None]] = defaultdict(dict)
 
     @property
-    def columns(self) -> list[Hashable]:
+    def where_columns(self) -> list[Hashable]:
+        """The columns that ``where`` names."""
         return [condition.column for condition in self._conditions]
 
     def kept_columns(self, cells: pd.DataFrame) -> list[int]:
-        names = column_names(cells)
-        self._columns |= dict.fromkeys(names)
-        ignored = set(map(_comparable, self._ignored))
-        return [at for at, name in enumerate(names) if _comparable(name) not in ignored]
+        """The positions of the columns that are not ignored."""
+        names = display_names(cells)
+        self._seen_columns |= dict.fromkeys(names)
+        ignored = set(map(_comparable_name, self._ignored))
+        return [at for at, name in enumerate(names) if _comparable_name(name) not in ignored]
 
     def kept_rows(self, cells: pd.DataFrame) -> pd.DataFrame:
-        """Those that meet the conditions on the columns that this table has."""
-        names = column_names(cells)
-        self._columns |= dict.fromkeys(names)
+        """The rows that meet the conditions. Those on a column that ``cells`` lacks are skipped."""
+        names = display_names(cells)
+        self._seen_columns |= dict.fromkeys(names)
         kept = np.ones(len(cells), dtype=bool)
-        for column in dict.fromkeys(self.columns):
+        for column in dict.fromkeys(self.where_columns):
             if (at := find_column(names, column)) is not None:
                 labels = as_text(cells.iloc[:, at]).fillna("")
                 distinct = labels.unique().tolist()
-                self._values[column] |= dict.fromkeys(distinct)
-                kept &= labels.isin(self._passing(column, distinct)).to_numpy(bool)
+                self._seen_values[column] |= dict.fromkeys(distinct)
+                kept &= labels.isin(self._passing_labels(column, distinct)).to_numpy(bool)
         return cells if kept.all() else cells[kept]
 
-    def _passing(self, column: Hashable, labels: list[str]) -> list[str]:
-        own = [condition for condition in self._conditions if condition.column == column]
-        wanted = {_value(condition.value) for condition in own if condition.equal}
-        barred = {_value(condition.value) for condition in own if not condition.equal}
-        passing = (wanted or set(map(_value, labels))) - barred
-        return [label for label in labels if _value(label) in passing]
+    def _passing_labels(self, column: Hashable, labels: list[str]) -> list[str]:
+        """The labels that meet any of a column's ``=`` conditions, and all of its ``!=`` ones."""
+        conditions = [each for each in self._conditions if each.column == column]
+        wanted = {_comparable_value(each.value) for each in conditions if each.equal}
+        excluded = {_comparable_value(each.value) for each in conditions if not each.equal}
+        passing = (wanted or set(map(_comparable_value, labels))) - excluded
+        return [label for label in labels if _comparable_value(label) in passing]
 
     def check_all_were_found(self) -> None:
+        """Refuse a column or value that was in none of the files."""
         for name in self._ignored:
-            if _comparable(name) not in map(_comparable, self._columns):
-                raise no_such_column(list(self._columns), name, "ignore")
+            if _comparable_name(name) not in map(_comparable_name, self._seen_columns):
+                raise no_such_column(list(self._seen_columns), name, "ignore")
         for column, equal, value in self._conditions:
-            if column not in self._values:
-                raise no_such_column(list(self._columns), column, "where")
-            values = self._values[column]
-            if _value(value) not in map(_value, values):
+            if column not in self._seen_values:
+                raise no_such_column(list(self._seen_columns), column, "where")
+            values = self._seen_values[column]
+            if _comparable_value(value) not in map(_comparable_value, values):
                 raise ResultsError(
                     Keyword("where", f"{column}{'=' if equal else '!='}{value}"),
                     f" names a value that no row has.{suggestion(value, values)} "
@@ -75,7 +86,8 @@ class Selection:
                 )
 
 
-def _conditions(where: Any) -> list[_Condition]:
+def _parse_conditions(where: Any) -> list[_Condition]:
+    """``where`` is a mapping of columns to values, a text such as "fold!=Mean", or a list."""
     if isinstance(where, Mapping):
         pairs = [(column, value) for column, values in where.items() for value in listed(values)]
         return [_Condition(column, True, str(value)) for column, value in pairs]
@@ -83,15 +95,16 @@ def _conditions(where: Any) -> list[_Condition]:
     for text in listed(where):
         if not (match := re.fullmatch(r"(.+?)(!=|==?)(.*)", str(text), re.S)):
             raise ResultsError(Keyword("where", text), " must be COLUMN=VALUE or COLUMN!=VALUE.")
-        conditions.append(_Condition(canonical(match[1]), match[2] != "!=", match[3]))
+        column, operator, value = match.groups()
+        conditions.append(_Condition(clean_text(column), operator != "!=", value))
     return conditions
 
 
-def _comparable(name: Hashable) -> str:
-    return canonical(str(name)).casefold()
+def _comparable_name(name: Hashable) -> str:
+    return clean_text(str(name)).casefold()
 
 
-def _value(text: str) -> str:
-    """Programs write 1 as 1.0, and True as true or TRUE."""
-    text = re.sub(r"^(-?\d+)\.0$", r"\1", canonical(text))
+def _comparable_value(text: str) -> str:
+    """One spelling for each value, since programs write 1 as 1.0, and True as true or TRUE."""
+    text = re.sub(r"^(-?\d+)\.0$", r"\1", clean_text(text))
     return text.lower() if text.lower() in ("true", "false") else text

@@ -1,4 +1,4 @@
-"""From a path to its cells, by the reader for its kind of file."""
+"""Opening a file, decompressing and decoding it, and choosing its reader by its suffix."""
 
 import bz2
 import gzip
@@ -18,22 +18,31 @@ import numpy as np
 import pandas as pd
 
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.formats.delimited import as_utf8, read_arff, read_delimited
+from sigtest.io.formats.delimited import read_arff, read_delimited
 from sigtest.io.formats.records import read_json, read_json_lines, read_parquet
 from sigtest.io.limits import MOST_BYTES, check_size
-from sigtest.io.raw_table import Sheet
+from sigtest.io.raw_table import RawTable
 from sigtest.io.request import Request
 from sigtest.phrases import counted
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_DAMAGED = (
-    *(ValueError, OSError, EOFError, KeyError, RuntimeError),
-    *(lzma.LZMAError, zipfile.BadZipFile, zlib.error, ParseError),
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # tried after any that a byte-order mark names
+_DAMAGED_FILE_ERRORS = (
+    ValueError,
+    OSError,
+    EOFError,
+    KeyError,
+    RuntimeError,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ParseError,
 )
 
 
-def _unzip(packed: IO[bytes]) -> IO[bytes]:
-    archive = zipfile.ZipFile(packed)
+def _open_zip(stream: IO[bytes]) -> IO[bytes]:
+    """Open the only file in a zip archive."""
+    archive = zipfile.ZipFile(stream)
     names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
     if len(names) != 1:
         raise ResultsError(
@@ -42,11 +51,16 @@ def _unzip(packed: IO[bytes]) -> IO[bytes]:
     return archive.open(names[0])
 
 
-UNPACK: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zip": _unzip}
+DECOMPRESSORS: dict[str, Any] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _open_zip,
+}
 
 
-def read_sheet(file: Path, name: str, request: Request) -> Sheet:
-    """``name`` is what messages call the file."""
+def read_file(file: Path, name: str, request: Request) -> RawTable:
+    """Read a file of any format. ``name`` is what messages and the table's index call it."""
     if file.is_dir():
         raise ResultsError(
             f"{file} is a folder. Name the files in it, as {file / '*.csv'} does in a shell and "
@@ -54,29 +68,30 @@ def read_sheet(file: Path, name: str, request: Request) -> Sheet:
             Keyword("algorithm", "file"),
             ".",
         )
-    with file.open("rb") as stream, about(name):
+    with file.open("rb") as stream, errors_prefixed_with(name):
         try:
-            sheet = _sheet(file, _content(stream), request)
+            table = _parse_by_suffix(file, _read_within_limit(stream), request)
         except ResultsError:
             raise
         except MemoryError:
             raise ResultsError("There is not enough memory to read it. Keep less of it.") from None
-        except _DAMAGED as error:
+        except _DAMAGED_FILE_ERRORS as error:
             raise ResultsError(
                 f"The file is damaged, or is not what its suffix says ({error})."
             ) from None
-        if not len(sheet.cells):
+        if not len(table.cells):
             raise ResultsError("There is a header but no rows of results.")
-    lines = sheet.cells.index
+    # The line numbers are unique, so giving the codes saves pandas from factorizing them.
+    lines = table.cells.index
     levels: Any = [[name], lines]
     codes: Any = [np.zeros(len(lines), np.int8), np.arange(len(lines))]
     index = pd.MultiIndex(levels, codes, names=["file", lines.name], verify_integrity=False)
-    return replace(sheet, cells=sheet.cells.set_axis(index))
+    return replace(table, cells=table.cells.set_axis(index))
 
 
 @contextmanager
-def about(name: str) -> Iterator[None]:
-    """Start a refusal with the file's name."""
+def errors_prefixed_with(name: str) -> Iterator[None]:
+    """Start the message of any ``ResultsError`` in the block with a file's name."""
     try:
         yield
     except ResultsError as error:
@@ -85,30 +100,47 @@ def about(name: str) -> Iterator[None]:
         raise
 
 
-def _content(stream: IO[bytes]) -> bytes:
+def _read_within_limit(stream: IO[bytes]) -> bytes:
     data = stream.read(MOST_BYTES + 1)
     check_size(len(data), MOST_BYTES, "bytes")
     return data
 
 
-def _sheet(file: Path, data: bytes, request: Request) -> Sheet:
+def _parse_by_suffix(file: Path, data: bytes, request: Request) -> RawTable:
     suffix = file.suffix.lower()
-    if suffix in UNPACK:
-        with UNPACK[suffix](io.BytesIO(data)) as unpacked:
-            data, suffix = _content(unpacked), Path(file.stem).suffix.lower()
+    if suffix in DECOMPRESSORS:
+        with DECOMPRESSORS[suffix](io.BytesIO(data)) as stream:
+            data = _read_within_limit(stream)
+        suffix = Path(file.stem).suffix.lower()
     if data in (b"", BOM_UTF8, BOM_UTF16_LE):
         raise ResultsError("The file is empty.")
-    if suffix in _WORKBOOKS:
-        from sigtest.io.formats.workbook import read_workbook
+    if suffix in _WORKBOOK_SUFFIXES:
+        from sigtest.io.formats.workbook import read_workbook  # loads calamine only when needed
 
         return read_workbook(data, suffix, request)
     if request.sheet is not None:
         raise ResultsError(Keyword("sheet"), " is for workbooks, and this is not one.")
     if suffix in (".parquet", ".pq"):
         return read_parquet(data)
-    data = as_utf8(data)
+    data = _to_utf8(data)
     if suffix in (".jsonl", ".ndjson"):
         return read_json_lines(data)
     if suffix == ".json":
         return read_json(data)
-    return read_arff(data) if suffix == ".arff" else read_delimited(data, request)
+    if suffix == ".arff":
+        return read_arff(data)
+    return read_delimited(data, request)
+
+
+def _to_utf8(data: bytes) -> bytes:
+    """Re-encode text as UTF-8, and refuse a binary file."""
+    if not data.isascii():
+        from bs4.dammit import UnicodeDammit  # slow to load, and most files are ASCII
+
+        data = (UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "").encode()
+    if b"\0" in data:
+        raise ResultsError(
+            "This is not a text file in UTF-8, UTF-16 or cp1252. If it is a workbook, Parquet or "
+            "compressed, give it the matching suffix."
+        )
+    return data

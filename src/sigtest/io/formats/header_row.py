@@ -1,52 +1,56 @@
-"""Which of the first rows of a file is its header."""
+"""Finding the header among the first rows of a text file or sheet, below any titles."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from sigtest.columns.names import plain, role_of
-from sigtest.io.cv_results import SPLIT_SCORE
+from sigtest.io.cv_results import is_cv_results
+from sigtest.io.formats.weka import is_weka
 from sigtest.io.numbers import NUMBER
 from sigtest.io.request import Request
 
-HEADER_WITHIN = 200  # rows
+HEADER_SEARCH_ROWS = 200
 
 Rows = Sequence[Sequence[str]]
 
 
-def is_weka(names: Sequence[Hashable]) -> bool:
-    return {"key_dataset", "key_scheme"} <= set(map(plain, names))
+def find_header_by_names(rows: Rows, request: Request) -> int | None:
+    """The position of the first row that names the columns of a long table, or None.
 
-
-def is_search(names: Sequence[Hashable]) -> bool:
-    return any(SPLIT_SCORE.fullmatch(plain(name)) for name in names)
-
-
-def long_header(rows: Rows, request: Request) -> int | None:
-    """The first row that names three roles. One that holds a number is a row of results."""
-    if request.maybe_wide:
+    Such a row holds no number. It names a score and two more roles, or it has the columns of
+    Weka's or scikit-learn's results.
+    """
+    if request.has_wide_keyword:
         return None
-    named = {plain(name): role for role in request.named for name in request.names(role)}
-    for number, row in enumerate(rows):
-        if not any(NUMBER.fullmatch(cell.strip()) for cell in row):
-            roles = {named.get(plain(cell)) or role_of(cell) for cell in row if len(cell) < 100}
-            if (len(roles - {None}) > 2 and "score" in roles) or is_weka(row) or is_search(row):
-                return number
+    named = {plain(name): role for role in request.named for name in request.columns_for(role)}
+    for at, row in enumerate(rows):
+        if any(NUMBER.fullmatch(cell.strip()) for cell in row):
+            continue
+        roles = {named.get(plain(cell)) or role_of(cell) for cell in row if len(cell) < 100}
+        if (len(roles - {None}) > 2 and "score" in roles) or is_weka(row) or is_cv_results(row):
+            return at
     return None
 
 
-def likeliest_header(rows: Rows, request: Request) -> int | None:
-    """The first row about as full as the table, whose corner may be empty. Titles are shorter."""
-    filled = [[at for at, cell in enumerate(row) if cell.strip()] for row in rows]
-    counts = sorted(len(cells) for cells in filled if cells)
-    if not counts:
+def find_header_by_width(rows: Rows, request: Request) -> int | None:
+    """The position of the first row that is about as wide as the table, or None.
+
+    Titles fill fewer cells. The header may fill one fewer than the rows below it, since a wide
+    table's top left cell is often empty.
+    """
+    filled_by_row = [[at for at, cell in enumerate(row) if cell.strip()] for row in rows]
+    widths = sorted(len(filled) for filled in filled_by_row if filled)
+    if not widths:
         return None
-    usual = counts[len(counts) // 2]
-    end = min(cells[-1] for cells in filled if len(cells) == usual)
-    corners = set(map(plain, request.names("dataset") or ["dataset"]))
-    for number, cells in enumerate(filled):
-        # R leaves out the corner altogether, so its header ends one cell early.
-        below = rows[number + 1] if number + 1 < len(rows) else []
-        early = len(below) == len(rows[number]) + 1 and any(map(NUMBER.fullmatch, below[1:]))
-        full = len(cells) >= max(usual - 1, min(usual, 2)) and (cells[-1] >= end or early)
-        if full or (len(cells) > 2 and not corners.isdisjoint(map(plain, rows[number]))):
-            return number
+    median_width = widths[len(widths) // 2]
+    least_width = max(median_width - 1, min(median_width, 2))
+    last_column = min(filled[-1] for filled in filled_by_row if len(filled) == median_width)
+    dataset_names = set(map(plain, request.columns_for("dataset") or ["dataset"]))
+    for at, (row, filled) in enumerate(zip(rows, filled_by_row, strict=True)):
+        # R writes no cell at all above its row names, so its header ends one column early.
+        below = rows[at + 1] if at + 1 < len(rows) else []
+        from_r = len(below) == len(row) + 1 and any(map(NUMBER.fullmatch, below[1:]))
+        if len(filled) >= least_width and (filled[-1] >= last_column or from_r):
+            return at
+        if len(filled) > 2 and not dataset_names.isdisjoint(map(plain, row)):
+            return at
     return None

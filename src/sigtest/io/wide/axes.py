@@ -1,4 +1,7 @@
-"""What the names and labels along one side of a wide table say that it is."""
+"""Evidence of what an axis of a wide table is, from its name ("seed") or its labels ("Fold 3").
+
+An axis is the table's rows or its columns.
+"""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -9,8 +12,9 @@ from sigtest.columns.names import plain, role_of
 from sigtest.errors import Keyword, Pieces, ResultsError
 from sigtest.phrases import listing
 
-# In a wide table every other column is scores, so these words count wherever they stand.
-_WORDS = {
+# A long table takes fewer names for its roles. In a wide one, a column of labels that went
+# unrecognised would be tested as an algorithm's scores.
+_WORDS_BY_ROLE = {
     "fold": r"(k|cv|outer|test)?[ _-]?(fold|split)|cv",
     "repeat": r"repeat|repetition|rep|resample",
     "run": r"(random[ _])?seed|random[ _]state|run|replicate",
@@ -18,87 +22,94 @@ _WORDS = {
     "dataset": r"data ?set|task|problem|function",
     "algorithm": r"algorithm|model|method|learner|classifier",
 }
-_STEPS = r"trial|iter|iteration|epoch|step|round|exp|experiment"  # which could be any of those
-_NUMBER_OF = r"s?([ _.]?(name|id|idx|index|no\.?|nr\.?|num|number|#))?"
-_REPLICATES = ("fold", "repeat", "run", "item")
-_NUMBERED = "|".join([*(_WORDS[role] for role in _REPLICATES), _STEPS])
-_SPELLED = "fold|split|repeat|repetition|run|seed"  # "Fold A" is a fold; "Sample A" may be anything
+_VAGUE_WORDS = r"trial|iter|iteration|epoch|step|round|exp|experiment"  # these could be any role
+_NAME_SUFFIX = r"s?([ _.]?(name|id|idx|index|no\.?|nr\.?|num|number|#))?"
+_ROW_COUNTER = re.compile(
+    rf"|#|no\.?|nr\.?|id|idx|index|row|({_VAGUE_WORDS}){_NAME_SUFFIX}|.+[ _](idx|index)"
+)
+
+_NUMBERED_ROLES = ("fold", "repeat", "run", "item")
+_BEFORE_DIGITS = "|".join([*(_WORDS_BY_ROLE[role] for role in _NUMBERED_ROLES), _VAGUE_WORDS])
+# Only these words count without digits: "Fold A" is a fold, but "Sample A" may be anything.
+_CLEAR_WORDS = "fold|split|repeat|repetition|run|seed"
 _ORDINAL = r"\d+(st|nd|rd|th)|first|second|third|(four|fif|six|seven|eigh|nin|ten)th"
-_COUNTED = re.compile(
-    rf"(?<![a-z])(?:(?P<numbered>{_NUMBERED})[ _.#=-]*\d+"
-    rf"|(?P<lettered>{_SPELLED})[ _.#=-]+([a-z]|[ivx]+)(?![a-z\d])"
-    rf"|({_ORDINAL})[ _.-]*(?P<ordered>{_SPELLED})(?![a-z]))",
+_NUMBERED_PART = re.compile(
+    rf"(?<![a-z])(?:(?P<numbered>{_BEFORE_DIGITS})[ _.#=-]*\d+"  # fold 3
+    rf"|(?P<lettered>{_CLEAR_WORDS})[ _.#=-]+([a-z]|[ivx]+)(?![a-z\d])"  # fold C, fold III
+    rf"|({_ORDINAL})[ _.-]*(?P<ordinal>{_CLEAR_WORDS})(?![a-z]))",  # third fold
     re.I,
 )
-_COUNTER = re.compile(rf"|#|no\.?|nr\.?|id|idx|index|row|({_STEPS}){_NUMBER_OF}|.+[ _](idx|index)")
 
 
 class Numbering(NamedTuple):
-    """Labels such as "Fold 3" or "rf_seed1"."""
+    """Labels such as "rf_seed1", each split into its numbered part, "seed1", and its stem, "rf"."""
 
-    role: str | None  # None where the word does not say, as with "trial"
-    counts: list[str]  # "" for a label of another kind
-    rests: list[str]  # each label without its count
+    role: str | None  # what is numbered; None where the word does not say, as with "trial"
+    numbered_parts: list[str]  # "" for a label that has none
+    stems: list[str]
 
     @property
-    def alike(self) -> bool:
-        """Whether they differ in nothing but their counts."""
-        return (
-            len({rest for rest, count in zip(self.rests, self.counts, strict=True) if count}) == 1
-        )
+    def has_one_stem(self) -> bool:
+        """Whether the numbered labels differ in nothing but their numbers."""
+        pairs = zip(self.stems, self.numbered_parts, strict=True)
+        return len({stem for stem, part in pairs if part}) == 1
 
-    def strays(self, labels: Sequence[Any]) -> list[Any]:
-        return [label for label, count in zip(labels, self.counts, strict=True) if not count]
+    def unnumbered(self, labels: Sequence[Any]) -> list[Any]:
+        """Those of the original labels that have no number, such as "Mean" among folds."""
+        return [label for label, part in zip(labels, self.numbered_parts, strict=True) if not part]
 
 
 def role_by_name(name: Hashable) -> str | None:
-    for role, words in _WORDS.items():
-        if re.fullmatch(rf"({words}){_NUMBER_OF}", plain(name)):
+    """The role that an axis or a column of labels has by its name, or None."""
+    for role, words in _WORDS_BY_ROLE.items():
+        if re.fullmatch(rf"({words}){_NAME_SUFFIX}", plain(name)):
             return role
     return None if role_of(name) == "score" else role_of(name)
 
 
-def names_a_counter(name: Hashable) -> bool:
-    return bool(_COUNTER.fullmatch(plain(name)))
+def is_counter_name(name: Hashable) -> bool:
+    """Whether a name is empty, or counts rows without saying what they are, as "No." does."""
+    return bool(_ROW_COUNTER.fullmatch(plain(name)))
 
 
-def numbering_of(labels: Sequence[Any]) -> Numbering | None:
-    """If more than half of the labels count folds, runs or the like."""
+def find_numbering(labels: Sequence[Any]) -> Numbering | None:
+    """Split labels such as "Fold 3". Return None unless more than half of them are numbered."""
     texts = list(map(str, labels))
-    words = [
-        [m["numbered"] or m["lettered"] or m["ordered"] for m in _COUNTED.finditer(text)]
-        for text in texts
-    ]
-    if 2 * sum(map(bool, words)) <= len(texts):
+    found = [list(_NUMBERED_PART.finditer(text)) for text in texts]
+    if 2 * sum(map(bool, found)) <= len(texts):
         return None
-    roles = {role_by_name(word) for word in {word for each in words for word in each}}
+    words = {
+        part["numbered"] or part["lettered"] or part["ordinal"] for parts in found for part in parts
+    }
+    roles = set(map(role_by_name, words))
     return Numbering(
-        next((role for role in _REPLICATES if role in roles), None),
-        ["_".join(match[0] for match in _COUNTED.finditer(text)) for text in texts],
-        [_COUNTED.sub("", text).strip(" _.-/") for text in texts],
+        role=next((role for role in _NUMBERED_ROLES if role in roles), None),
+        numbered_parts=["_".join(part[0] for part in parts) for parts in found],
+        stems=[_NUMBERED_PART.sub("", text).strip(" _.-/") for text in texts],
     )
 
 
 def are_measures(labels: Sequence[Any]) -> bool:
+    """Whether most of the labels are known measures, such as "accuracy" or "RMSE"."""
     return 2 * sum(direction_of(str(label)) is not None for label in labels) > len(labels)
 
 
-def are_whole(labels: Sequence[Any]) -> bool:
+def are_whole_numbers(labels: Sequence[Any]) -> bool:
     return all(re.fullmatch(r"\d+(\.0+)?", str(label)) for label in labels)
 
 
-def count_up(labels: Sequence[Any]) -> bool:
-    """Whether the distinct labels are 0, 1, 2… or 1, 2, 3…"""
-    if not labels or not are_whole(labels):
+def are_consecutive(labels: Sequence[Any]) -> bool:
+    """Whether the distinct labels are 0, 1, 2… or 1, 2, 3…, in that order."""
+    if not labels or not are_whole_numbers(labels):
         return False
     numbers = list(dict.fromkeys(int(float(label)) for label in labels))
     return numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
-def unknown_axis(
+def unknown_axis_error(
     axis: str, labels: Sequence[Any], remedies: Sequence[dict[str, Any]], why: str = ""
 ) -> ResultsError:
-    """The question what the rows or columns are. Each remedy answers it."""
+    """An error that asks what the "rows" or "columns" are. Each remedy is one possible answer."""
     roles = list(dict.fromkeys(remedy[axis] for remedy in remedies))
     choices = [piece for role in roles for piece in (" or ", Keyword(axis, role))][1:]
     evidence = f"are labelled {listing(labels)}" if labels else "have no labels"
@@ -111,21 +122,23 @@ def unknown_axis(
     )
 
 
-def measures_as_axis(axis: str, labels: Sequence[Any], role: str) -> ResultsError:
-    way_out: Pieces = (
-        ["Head their column 'metric'"]
-        if axis == "rows"
-        else [
+def measures_on_axis_error(axis: str, labels: Sequence[Any], role: str) -> ResultsError:
+    """An error for an axis that would have taken ``role``, but is labelled with measures."""
+    advice: Pieces
+    if axis == "rows":
+        advice = ["Head their column 'metric'"]
+    else:
+        advice = [
             "Use the table as it is, without ",
             Keyword("wide", True),
             " or from_wide, and each is a metric",
         ]
-    )
     return ResultsError(
         f"The {axis} {listing(labels)} are names of measures, not {role}s, and one score of each "
         "cannot be tested: that takes one for each fold, run, item or dataset. ",
-        *way_out,
+        *advice,
         f". If they are {role}s after all, use ",
-        *(Keyword(axis, role), "."),
+        Keyword(axis, role),
+        ".",
         remedies=[{"wide": False}] if axis == "columns" else (),
     )

@@ -1,4 +1,4 @@
-"""What the columns of scores in a wide table are, and the refusal of those that are not scores."""
+"""Deciding what a wide table's columns of scores are, and refusing those that are not scores."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -6,121 +6,162 @@ from typing import Any, NamedTuple
 
 from sigtest.columns.names import plain
 from sigtest.errors import Keyword, ResultsError
+from sigtest.io.labels import LOOKS_LIKE_A_TOTAL, find_totals
 from sigtest.io.numbers import NUMBER
-from sigtest.io.raw_table import Sheet, column_names
+from sigtest.io.raw_table import RawTable, display_names
 from sigtest.io.request import Request
-from sigtest.io.totals import IS_TOTAL, totals
 from sigtest.io.wide import axes
-from sigtest.io.wide.header import SPREAD
-from sigtest.io.wide.row_roles import counts_rows
+from sigtest.io.wide.header import SPREAD_NAMES
+from sigtest.io.wide.row_roles import is_row_counter
 from sigtest.phrases import listing, shown
 
+# The names of sizes, spreads, true labels and counters.
 _NOT_SCORES = re.compile(
     rf"(# ?|n_|num_)\w+|instances|samples|features|classes|size|n|dims?"
-    rf"|.+[ _.]({SPREAD}|idx|id|index)"
+    rf"|.+[ _.]({SPREAD_NAMES}|idx|id|index)"
     r"|y|y[ _]?(true|test)|label|target|truth|ground[ _]truth|gold|actual|id|idx|index|epoch|step"
 )
 
 
-class Level(NamedTuple):
-    """One row of the header."""
+class HeaderRow(NamedTuple):
+    """One row of the header, like one level of a ``MultiIndex``."""
 
-    labels: list[Any]
-    role: str | None  # what its name or labels say
+    labels: list[Any]  # one for each column of scores
+    role: str | None  # the role that the row's name or labels show, if any
 
 
-def column_levels(sheet: Sheet, scores: Sequence[int]) -> list[Level]:
-    """From the top. A name such as rf~Accuracy or rf_fold1 is two levels."""
-    names = _take(sheet.names, scores)
-    if len(sheet.levels) > 1:
-        rows = [_take(sheet.above, scores), names]
-        return [_level(*pair, alone=False) for pair in zip(rows, sheet.levels, strict=True)]
-    if names and all(str(name).count("~") == 1 for name in names):
+def header_rows(table: RawTable, scores: Sequence[int]) -> list[HeaderRow]:
+    """The header above the columns at the positions ``scores``, from its top row down.
+
+    Names that join two labels, such as rf~Accuracy and rf_fold1, are split into two rows.
+    """
+    names = _take(table.names, scores)
+    if len(table.level_names) > 1:
+        upper_name, lower_name = table.level_names
+        return [
+            _header_row(_take(table.row_above, scores), upper_name, only_row=False),
+            _header_row(names, lower_name, only_row=False),
+        ]
+    if names and all(str(name).count("~") == 1 for name in names):  # as R's caret writes them
         upper, lower = zip(*(name.split("~") for name in names), strict=True)
-        return [Level(list(upper), None), Level(list(lower), "metric")]
-    numbering = axes.numbering_of(names)
+        return [HeaderRow(list(upper), None), HeaderRow(list(lower), "metric")]
+    numbering = axes.find_numbering(names)
     if (
         numbering
         and numbering.role
-        and all(numbering.counts)
-        and (not numbering.alike or axes.are_measures(numbering.rests))
+        and all(numbering.numbered_parts)
+        and (not numbering.has_one_stem or axes.are_measures(numbering.stems))
     ):
-        return [_level(numbering.rests, "", alone=False), Level(numbering.counts, numbering.role)]
-    return [_level(names, sheet.levels[0], alone=True)]
+        return [
+            _header_row(numbering.stems, "", only_row=False),
+            HeaderRow(numbering.numbered_parts, numbering.role),
+        ]
+    return [_header_row(names, table.level_names[0], only_row=True)]
 
 
 def _take(values: Sequence[Any], positions: Sequence[int]) -> list[Any]:
     return [values[at] for at in positions]
 
 
-def _level(labels: list[Any], name: Any, *, alone: bool) -> Level:
-    role, numbering = axes.role_by_name(name or ""), axes.numbering_of(labels)
+def _header_row(labels: list[Any], name: Any, *, only_row: bool) -> HeaderRow:
+    """Find a header row's role. Measures are taken as metrics only in a header of two rows."""
+    role = axes.role_by_name(name or "")
+    numbering = axes.find_numbering(labels)
     if role != "algorithm" and numbering and numbering.role:
-        return Level(labels, numbering.role)
-    return Level(labels, role or ("metric" if not alone and axes.are_measures(labels) else None))
+        role = numbering.role
+    elif role is None and not only_row and axes.are_measures(labels):
+        role = "metric"
+    return HeaderRow(labels, role)
 
 
-def place_columns(
-    sheet: Sheet, scores: list[int], request: Request, taken: Collection[Any], *, several: bool
+def assign_column_roles(
+    table: RawTable,
+    scores: list[int],
+    request: Request,
+    taken: Collection[Any],
+    *,
+    several_files: bool,
 ) -> dict[str, list[Any]]:
-    """The labels of the columns of scores, in each role. ``taken``: the roles of the rows."""
-    levels = column_levels(sheet, scores)
-    _check_names(sheet, scores, levels)
-    roles = [level.role for level in levels]
+    """Map the role of each header row to its labels, one for each column of scores.
+
+    ``taken`` are the roles that the table's rows or the files' paths already have.
+    """
+    header = header_rows(table, scores)
+    _check_header(table, header)
+    roles = [row.role for row in header]
     if request.columns and request.columns not in roles:
-        if len(levels) > len(sheet.levels) and request.columns in ("algorithm", "dataset"):
-            levels, roles = [Level(_take(sheet.names, scores), None)], [None]
-        open_levels = [at for at, role in enumerate(roles) if role is None] or [len(roles) - 1]
-        roles[open_levels[-1]] = request.columns
-    across: dict[str, list[Any]] = {}
-    for level, role in reversed(list(zip(levels, roles, strict=True))):
-        used = {*taken, *roles, *across}
-        upper = len(levels) > 1 and level is levels[0]
-        if role is None and upper and "algorithm" in used:
+        names_were_split = len(header) > len(table.level_names)
+        if names_were_split and request.columns in ("algorithm", "dataset"):
+            # The caller says that a name such as rf_seed1 is one label after all.
+            header = [HeaderRow(_take(table.names, scores), None)]
+            roles = [None]
+        # columns= describes the lowest row that has no role, or else the lowest of all.
+        without_role = [at for at, role in enumerate(roles) if role is None]
+        roles[without_role[-1] if without_role else -1] = request.columns
+    labels_by_role: dict[str, list[Any]] = {}
+    for row, role in reversed(list(zip(header, roles, strict=True))):
+        used = {*taken, *roles, *labels_by_role}
+        is_upper = len(header) > 1 and row is header[0]
+        if role is None and is_upper and "algorithm" in used:
             role = "metric"
-        role = role or _plain_role(level.labels, used, request, several=several)
-        if role in taken or role in across:
-            raise _unknown_columns(level.labels, used, request, several=several)
-        across[role] = level.labels
-    if "algorithm" not in {*taken, *across}:
+        role = role or _default_role(row.labels, used, request, several_files=several_files)
+        if role in taken or role in labels_by_role:
+            raise _unknown_columns_error(row.labels, used, request, several_files=several_files)
+        labels_by_role[role] = row.labels
+    if "algorithm" not in {*taken, *labels_by_role}:
         raise ResultsError(
-            f"Neither the rows nor the columns ({listing(levels[-1].labels)}) are algorithms. Say "
+            f"Neither the rows nor the columns ({listing(header[-1].labels)}) are algorithms. Say "
             "which are, with ",
-            *(Keyword("rows", "algorithm"), " or ", Keyword("columns", "algorithm")),
-            *(", or with ", Keyword("algorithm", "file"), " if each file is one."),
-            remedies=[{"algorithm": "file"} if several else {"columns": "algorithm"}],
+            Keyword("rows", "algorithm"),
+            " or ",
+            Keyword("columns", "algorithm"),
+            ", or with ",
+            Keyword("algorithm", "file"),
+            " if each file is one.",
+            remedies=[{"algorithm": "file"} if several_files else {"columns": "algorithm"}],
         )
-    return across
+    return labels_by_role
 
 
-def _plain_role(labels: list[Any], used: set[Any], request: Request, *, several: bool) -> str:
-    """The role of columns whose labels only name them."""
+def _default_role(
+    labels: list[Any], used: set[Any], request: Request, *, several_files: bool
+) -> str:
+    """Columns with ordinary names are algorithms, or datasets if that role is already used."""
     role = "dataset" if "algorithm" in used else "algorithm"
     if axes.are_measures(labels):
-        raise axes.measures_as_axis("columns", labels, role)
-    # Algorithms may be called 1, 3 and 5, for a setting. Beside them, such numbers may be seeds.
-    numbers = axes.count_up(labels) if role == "algorithm" else axes.are_whole(labels)
-    if numbers or role in used or axes.numbering_of(labels):
-        raise _unknown_columns(labels, used, request, several=several)
+        raise axes.measures_on_axis_error("columns", labels, role)
+    if role == "algorithm":
+        # Algorithms may be called 1, 3 and 5 after a setting, so only 0, 1, 2… is in doubt.
+        doubtful_numbers = axes.are_consecutive(labels)
+    else:
+        # Any whole numbers may be seeds as well as datasets.
+        doubtful_numbers = axes.are_whole_numbers(labels)
+    if doubtful_numbers or role in used or axes.find_numbering(labels):
+        raise _unknown_columns_error(labels, used, request, several_files=several_files)
     return role
 
 
-def _unknown_columns(
-    labels: list[Any], used: set[Any], request: Request, *, several: bool
+def _unknown_columns_error(
+    labels: list[Any], used: set[Any], request: Request, *, several_files: bool
 ) -> ResultsError:
-    replicates = [role for role in ("repeat", "fold", "run", "dataset") if role not in used]
-    remedies: list[dict[str, Any]] = [{"columns": role} for role in replicates]
+    """An error that asks what the columns are, and offers the roles that are still free."""
+    free_roles = [role for role in ("repeat", "fold", "run", "dataset") if role not in used]
+    remedies = [{"columns": role} for role in free_roles]
     if "algorithm" not in used:
-        each_file = {"rows": request.rows or "dataset", "algorithm": "file"}
-        rest = each_file if several else {"rows": request.rows or "algorithm"}
-        remedies = [remedy | rest for remedy in remedies if remedy["columns"] != rest["rows"]]
+        # If the columns are not the algorithms, then the files or the rows must be.
+        if several_files:
+            others = {"rows": request.rows or "dataset", "algorithm": "file"}
+        else:
+            others = {"rows": request.rows or "algorithm"}
+        remedies = [remedy | others for remedy in remedies if remedy["columns"] != others["rows"]]
         remedies.append({"columns": "algorithm"})
-    return axes.unknown_axis("columns", list(dict.fromkeys(labels)), remedies)
+    return axes.unknown_axis_error("columns", list(dict.fromkeys(labels)), remedies)
 
 
-def _check_names(sheet: Sheet, scores: list[int], levels: list[Level]) -> None:
-    names = levels[-1].labels
-    headings = list(zip(*(level.labels for level in levels), strict=True))
+def _check_header(table: RawTable, header: list[HeaderRow]) -> None:
+    """Refuse a header that does not give two or more columns of scores a name each."""
+    names = header[-1].labels
+    headings = list(zip(*(row.labels for row in header), strict=True))
     if len(names) < 2:
         raise ResultsError(
             f"A wide table needs several columns of scores, but it has {listing(names) or 'none'}."
@@ -129,37 +170,47 @@ def _check_names(sheet: Sheet, scores: list[int], levels: list[Level]) -> None:
         raise ResultsError(
             f"Each column of a wide table needs its own name, but they are {listing(names, 12)}."
         )
-    corner = sheet.names[0]
-    headed = corner == "" or axes.role_by_name(corner) or axes.count_up(names) or len(levels) > 1
-    if not headed and all(isinstance(name, str) and NUMBER.fullmatch(name) for name in names):
+    top_left = table.names[0]
+    surely_a_header = (
+        top_left == ""
+        or axes.role_by_name(top_left)
+        or axes.are_consecutive(names)
+        or len(header) > 1
+    )
+    all_numbers = all(isinstance(name, str) and NUMBER.fullmatch(name) for name in names)
+    if all_numbers and not surely_a_header:
         raise ResultsError(
             f"The first row holds scores ({listing(names)}). Add a header that names each column."
         )
 
 
-def check_scores(sheet: Sheet, scores: list[int]) -> None:
-    """Refuse columns that would be ranked or tested as scores, and are something else."""
-    names, columns = _take(column_names(sheet.cells), scores), _take(sheet.columns, scores)
-    numbering = axes.numbering_of(names)
-    uncounted = numbering.strays(names) if numbering else []
-    # A summary follows at least two columns; before that, "mean" is a baseline.
-    summaries = totals(names[2:]) + totals(_take(sheet.above, scores[2:]) if sheet.above else [])
-    strays = [
-        name
-        for at, name in enumerate(names)
-        if (_NOT_SCORES.fullmatch(plain(name)) and "=" not in str(name))
-        or name in uncounted
-        or counts_rows(columns[at], columns[max(at - 2, 0) : at] + columns[at + 1 : at + 3])
-    ]
-    ignored = list(dict.fromkeys(summaries + strays))
-    if ignored:
+def refuse_non_scores(table: RawTable, scores: list[int]) -> None:
+    """Refuse numeric columns that would be tested as scores but look like totals, sizes or ids."""
+    names = _take(display_names(table.cells), scores)
+    columns = _take(table.columns, scores)
+    # A total follows at least two columns. Before that, "mean" is the name of a baseline.
+    totals = find_totals(names[2:])
+    if table.row_above:
+        totals += find_totals(_take(table.row_above, scores[2:]))
+    numbering = axes.find_numbering(names)
+    unnumbered = numbering.unnumbered(names) if numbering else []
+    others = []
+    for at, name in enumerate(names):
+        # A name such as n_neighbors=5 is an algorithm's setting, and not a size.
+        named_as_other = _NOT_SCORES.fullmatch(plain(name)) and "=" not in str(name)
+        neighbours = columns[max(at - 2, 0) : at] + columns[at + 1 : at + 3]
+        if named_as_other or name in unnumbered or is_row_counter(columns[at], neighbours):
+            others.append(name)
+    to_ignore = list(dict.fromkeys(totals + others))
+    if to_ignore:
         problem = (
-            IS_TOTAL
-            if summaries
+            LOOKS_LIKE_A_TOTAL
+            if totals
             else "does not look like scores. Rename it if it is, or leave it out"
         )
         raise ResultsError(
-            f"The column {shown(ignored[0])} {problem} with ",
-            *(Keyword("ignore", ignored), "."),
-            remedies=[{"ignore": ignored}],
+            f"The column {shown(to_ignore[0])} {problem} with ",
+            Keyword("ignore", to_ignore),
+            ".",
+            remedies=[{"ignore": to_ignore}],
         )
