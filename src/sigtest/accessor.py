@@ -22,7 +22,7 @@ from sigtest.analysis.pairs.power import power as find_power
 from sigtest.analysis.pairs.ranking import ranking
 from sigtest.analysis.pairs.selection import one_pair, one_pair_or_all
 from sigtest.analysis.source import Source, read_source
-from sigtest.columns.collisions import UnsplitError
+from sigtest.columns.schema import UnsplitError
 from sigtest.keywords import with_keywords
 from sigtest.options import (
     Amount,

@@ -14,6 +14,8 @@ Names: TypeAlias = Hashable | Sequence[Hashable]
 
 
 class Option(NamedTuple):
+    """What the docstrings and the command need to know of an option."""
+
     help: str
     kind: str  # the type, as a docstring gives it
     default: Any = None
@@ -51,7 +53,7 @@ class Columns(TypedDict, total=False):
 
 
 class Sizes(TypedDict, total=False):
-    """A number; or, where columns are named, a column."""
+    """The sizes of a split. Each is a number, or the name of a column that holds it."""
 
     n_train: Annotated[
         float | str | None,
@@ -94,7 +96,7 @@ class Axes(TypedDict, total=False):
 
 
 class Layout(Axes, total=False):
-    """Those of reading a file."""
+    """The options that say how a file is laid out."""
 
     wide: Annotated[
         bool, Option("The scores are spread over several columns.", "bool", False, parse=bool)
@@ -117,7 +119,7 @@ class ReadOptions(Layout, Columns, Sizes, total=False):
 
 
 class ScoreOptions(Sizes, total=False):
-    """Those of every method."""
+    """The options that every method takes."""
 
     by: Annotated[Names, _column("Analyse each part of the results by itself.", repeats=True)]
     higher_better: Annotated[
@@ -227,7 +229,7 @@ class ReportOptions(PairOptions, OmnibusOptions, total=False):
 
 
 class Options(ReportOptions, SidedOptions, total=False):
-    """All of them. Within an analysis every one has its value."""
+    """All the options of the analyses. Within an analysis, every one has a value."""
 
 
 class Settings(Columns, Options, total=False):
@@ -256,7 +258,7 @@ class Contents(TypedDict, total=False):
 
 
 class Typesetting(TypedDict, total=False):
-    """Those of saving a report as LaTeX."""
+    """The options for saving a report as LaTeX."""
 
     label: Annotated[str | None, Option("The label of the LaTeX tables.", "str, optional")]
     width: Annotated[str | None, _optional("The width of the LaTeX tables.", "column", "page")]

@@ -241,13 +241,13 @@ def _datasets(
 
     by_metric = prepare_parts(parts[0].results, options | {"across_metrics": False})
     position = {by_labels(part): at for at, part in enumerate(parts)}
-    owners = [position[by_labels(part)] for part in by_metric]
-    rows = per_dataset(by_metric, [baselines[owner] for owner in owners], options)
+    part_of = [position[by_labels(part)] for part in by_metric]
+    rows = per_dataset(by_metric, [baselines[at] for at in part_of], options)
     frames: list[list[pd.DataFrame]] = [[] for _ in parts]
-    for owner, frame in zip(owners, rows.by_part(), strict=True):
+    for at, frame in zip(part_of, rows.by_part(), strict=True):
         # A failed run with no metric is listed under every metric, also those of other datasets.
         has_scores = frame["mean"].notna().groupby(frame["dataset_number"]).transform("any")
-        frames[owner].append(frame[has_scores])
+        frames[at].append(frame[has_scores])
     return rows, [pd.concat(own) for own in frames]
 
 

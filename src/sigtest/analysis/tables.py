@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.analysis.result_rows import ResultRows, labelled_index, stack
-from sigtest.columns.measures import Doubted
+from sigtest.columns.measures import ContradictedName
 from sigtest.columns.rows import KEY_ORDER
 from sigtest.designs.choice import datasets_of_pairs, within_dataset
 from sigtest.designs.datasets import Datasets
@@ -34,7 +34,9 @@ def validated(parts: Sequence[Part], options: Options) -> pd.DataFrame:
     columns = {name: values for name, values in rows.columns.items() if name not in first.labels}
     frame = ResultRows(parts, rows.part, columns).frame()
 
-    names = [_UNKNOWN if isinstance(p.metric.name, Doubted) else p.metric.name for p in parts]
+    names = [
+        _UNKNOWN if isinstance(p.metric.name, ContradictedName) else p.metric.name for p in parts
+    ]
     labels = [part.metric.label for part in parts] if "metric" in first.labels else names
     if (higher_better := first.rescaled_direction) is not None:
         # Rescaled scores may not point as their measure does, so its name must not speak for them.

@@ -10,9 +10,9 @@ import pandas as pd
 
 from sigtest.accessor import SigtestAccessor
 from sigtest.cli.flags import Command
-from sigtest.columns.collisions import RepeatedKeysError
 from sigtest.columns.measures import direction_of
 from sigtest.columns.refusals import MissingColumnsError
+from sigtest.columns.schema import RepeatedKeysError
 from sigtest.errors import Keyword, MissingResultsWarning, ResultsError
 from sigtest.io.example import example_file
 from sigtest.io.joining import file_stem

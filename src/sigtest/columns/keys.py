@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.columns import collisions
-from sigtest.columns.collisions import UnsplitError
+from sigtest.columns import schema
 from sigtest.columns.labels import Labels, count_repeats, numbered
 from sigtest.columns.long import Long
 from sigtest.columns.names import KEYS, find_column, listed, no_such_column, plain
 from sigtest.columns.refusals import offered, repeated_keys
 from sigtest.columns.roles import key_columns
 from sigtest.columns.rows import Rows
-from sigtest.columns.schema import refuse_empty_labels
+from sigtest.columns.schema import UnsplitError, refuse_empty_labels
 from sigtest.columns.suggestions import could_label, suggested_role, ways_to_use
 from sigtest.errors import Keyword, Pieces, ResultsError
 from sigtest.phrases import listing, shown
@@ -40,7 +39,7 @@ def splits_of(long: Long, named: Mapping[str, Any], by: Any) -> tuple[Split, ...
                 "column that describes the experiment.",
             )
         splits.setdefault(source, name)
-    # A column that is the metric only by its other name keeps that name when it is asked for.
+    # With by="measure", where that column holds the metrics, the result calls it "measure" too.
     asked = "metric" not in named and plain(splits.get("metric", "metric")) != "metric"
     if "metric" in long.labels and not asked:
         splits = {"metric": None, **splits} | {"metric": "metric"}
@@ -52,6 +51,7 @@ def splits_of(long: Long, named: Mapping[str, Any], by: Any) -> tuple[Split, ...
 
 
 def _source(long: Long, name: Hashable) -> str | int:
+    """The role that a ``by`` name stands for, or else the position of its column."""
     position, role = find_column(long.table.names, name), plain(name)
     if role in {*long.labels, "score"} and position in (None, *long.roles.get(role, ())):
         return role
@@ -77,11 +77,11 @@ def keyed_rows(
         if isinstance(source, int):
             labels[source] = long.table.labels(source).take(long.origin)
             refuse_empty_labels(long, name, labels[source].codes < 0)
-    idle = _idle_roles(long, named, labels, splits) if splits else set()
+    needless = _needless_roles(long, named, labels, splits) if splits else set()
     if not unique_keys:
         _refuse_collisions(long, labels, splits)
     scores = long.numbers["score"]
-    if typed_twice := collisions.mistyped(labels, ~np.isnan(scores)):
+    if typed_twice := schema.name_typed_two_ways(labels, ~np.isnan(scores)):
         source, (first, second) = typed_twice
         name = long.table.names[source] if isinstance(source, int) else long.name_of(source)
         raise ResultsError(
@@ -94,7 +94,7 @@ def keyed_rows(
         labels, rows = _labelled_rows(labels)
     if not len(scores[rows]):
         raise ResultsError("Every run failed or lacks its labels, so there is nothing to compare.")
-    keys = {role: labels[role] for role in long.labels if role not in ("metric", *idle)}
+    keys = {role: labels[role] for role in long.labels if role not in ("metric", *needless)}
     return Rows(
         parts={name: labels[source] for name, source in splits},
         keys=keys,
@@ -105,10 +105,14 @@ def keyed_rows(
     )
 
 
-def _idle_roles(
+def _needless_roles(
     long: Long, named: Mapping[str, Any], labels: Mapping[Any, Labels], splits: tuple[Split, ...]
 ) -> set[str]:
-    """The runs and items that were taken only because keys repeated, if the splits mend that."""
+    """The roles that are not needed after all.
+
+    A column of runs or items that the user did not name was given its role only because keys
+    repeated. It loses that role if the keys are unique within each part of ``by``.
+    """
     unasked = {role for role in ("run", "item") if role in labels and role not in named}
     sources = {source for _, source in splits}
     if not unasked or not sources - {"metric"} or not labels.keys() & set(KEYS) - unasked:
@@ -123,15 +127,15 @@ def _refuse_collisions(long: Long, labels: Mapping[Any, Labels], splits: tuple[S
     keys = [column for key, column in labels.items() if key != "cluster"]
     repeats = count_repeats(keys, len(long.origin))
     parts = [labels[source] for _, source in splits if isinstance(source, int)]
-    if "cluster" in labels and len(rows := collisions.straddling(labels, parts)):
-        raise _item_in_two_clusters(long, rows, renumbered=repeats > 0)
+    if "cluster" in labels and len(rows := schema.item_in_two_clusters(labels, parts)):
+        raise _two_clusters_error(long, rows, renumbered=repeats > 0)
     if repeats:
         by = {source: name for name, source in splits if isinstance(source, int)}
         asked = [name for name, source in splits if source != "metric"]
         raise repeated_keys(long, by, asked)
 
 
-def _item_in_two_clusters(long: Long, rows: Ints, *, renumbered: bool) -> ResultsError:
+def _two_clusters_error(long: Long, rows: Ints, *, renumbered: bool) -> ResultsError:
     items, clusters = long.labels["item"], long.labels["cluster"]
     cause = (
         f"The item {shown(items.of(items.codes[rows])[0])} is in two clusters, "
@@ -142,7 +146,7 @@ def _item_in_two_clusters(long: Long, rows: Ints, *, renumbered: bool) -> Result
         return ResultsError(f"{cause} Correct the column {shown(long.name_of('cluster'))}.")
     both = [long.name_of("cluster"), *(long.table.names[at] for at in long.roles["item"])]
     remedy = {"item": both, "cluster": both[0]}
-    return collisions.UnsplitError(
+    return schema.UnsplitError(
         f"{cause} If each cluster numbers its own items, use ",
         *(Keyword("item", both), " and ", Keyword("cluster", both[0]), "."),
         remedies=[remedy],

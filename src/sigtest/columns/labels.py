@@ -14,15 +14,15 @@ from sigtest.errors import ResultsError
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools, Ints
 
-_FEW = 500  # labels that sort faster than Arrow can be called
+_FEW = 500  # so few labels are sorted by Python in less time than a call to Arrow takes
 
 
 class Labels(NamedTuple):
-    """Each row's place among a column's distinct labels in order (−1 where it is empty)."""
+    """A column of labels as integer codes, much like a pandas Categorical."""
 
-    codes: Ints
-    distinct: Any  # an array of the column's own type
-    order: Ints
+    codes: Ints  # for each row, its label's position in sorted order; −1 where it is empty
+    distinct: Any  # the distinct labels, unsorted, in an array of the column's own type
+    order: Ints  # for each code, its label's position in ``distinct``
     lookalikes: list[list[int]]  # sets of labels that may be one name typed in several ways
 
     @property
@@ -40,7 +40,7 @@ class Labels(NamedTuple):
 
 
 def encode(column: "pd.Series[Any]") -> Labels:
-    """Labels go in category order, else sorted. Text that is only spaces counts as empty."""
+    """Code a column, in the order of its categories or else sorted. Blank text counts as empty."""
     if counter := as_counter(column):
         return _without_unused(counter)
     codes, distinct = _factorized(column)
@@ -56,13 +56,14 @@ def encode(column: "pd.Series[Any]") -> Labels:
             for code, i in enumerate(order):
                 alike[spellings[i]].append(code)
             lookalikes = [group for group in alike.values() if len(group) > 1]
-    places = np.full(len(distinct), -1, dtype=np.int32)
-    places[order] = np.arange(len(order))
-    return Labels(np.append(places[same], np.int32(-1)).take(codes), distinct, order, lookalikes)
+    new_code = np.full(len(distinct), -1, dtype=np.int32)
+    new_code[order] = np.arange(len(order))
+    new_code = np.append(new_code[same], np.int32(-1))  # the last is for empty cells, coded −1
+    return Labels(new_code.take(codes), distinct, order, lookalikes)
 
 
 def as_counter(column: "pd.Series[Any]") -> Labels | None:
-    """Small whole numbers, such as folds, are their own codes. Some may not occur."""
+    """Take small whole numbers, such as folds, as their own codes. Some codes may be unused."""
     if not isinstance(column.dtype, np.dtype) or column.dtype.kind != "i" or not len(column):
         return None
     numbers = column.to_numpy()
@@ -101,7 +102,7 @@ def _factorized(column: "pd.Series[Any]") -> tuple[Ints, Any]:
 
 
 def _same_text(labels: list[Any]) -> Ints:
-    """For each label, the one that stands for all its Unicode forms: the composed, if any."""
+    """For each label, the position of the one that stands for all Unicode forms of its text."""
     forms = [unicodedata.normalize("NFC", v) if isinstance(v, str) else v for v in labels]
     chosen = {form: i for i, form in enumerate(forms)}
     chosen |= {form: i for i, form in enumerate(forms) if form == labels[i]}
@@ -109,6 +110,7 @@ def _same_text(labels: list[Any]) -> Ints:
 
 
 def _order(distinct: Any) -> Ints:
+    """The positions that sort the labels, even if they are of mixed types."""
     if isinstance(distinct.dtype, pd.StringDtype) and len(distinct) < _FEW:
         distinct = np.asarray(distinct, dtype=object)
     # Sets compare without an error, but not in any one order.
@@ -121,7 +123,7 @@ def _order(distinct: Any) -> Ints:
 
 def _spellings(labels: list[Any]) -> list[str]:
     """Each label without its case, spacing, Unicode form and closing full stop."""
-    # As one text, a benchmark's 100,000 item names take a few passes and not a loop of them.
+    # Joined into one text, a benchmark's 100,000 item names are converted much faster.
     text = "\0".join([str(label).replace("\0", "") for label in labels]) + "\0"
     plain = "".join(unicodedata.normalize("NFKC", text).casefold().split())
     return plain.replace(".\0", "\0").split("\0")[: len(labels)]
@@ -138,6 +140,7 @@ def count_combinations(keys: Sequence[tuple[Ints, int]], rows: int) -> int:
 
 
 def _joined(keys: Sequence[tuple[Ints, int]], rows: int) -> tuple[Ints, int]:
+    """One integer for each row, whose digits are the codes, and the number of possible values."""
     key: Ints = np.zeros(rows, dtype=np.int64)
     space = 1
     for codes, size in keys:
@@ -157,6 +160,7 @@ def _seen(key: Ints, space: int) -> Bools:
 
 
 def _renumber(key: Ints, space: int) -> tuple[Ints, int]:
+    """Number the values that occur from 0, in rising order, and count them."""
     if space > 2 * len(key):
         codes, distinct = pd.factorize(key, sort=True)
         return codes, len(distinct)
@@ -166,7 +170,7 @@ def _renumber(key: Ints, space: int) -> tuple[Ints, int]:
 
 
 def examples_of(numbers: Ints, count: int) -> Ints:
-    """One row for each number that ``combine`` gave."""
+    """For each number that ``combine`` gave, the position of one row that has it."""
     rows = np.empty(count, dtype=np.int64)
     rows[numbers] = np.arange(len(numbers))
     return rows
@@ -181,7 +185,7 @@ def complete(columns: Iterable[Labels], rows: int) -> Bools:
 
 
 def numbered(columns: Iterable[Labels], rows: int) -> tuple[Ints, int]:
-    """As ``combine``, where an empty label counts as one more."""
+    """Number the distinct combinations of these columns. An empty cell counts as a label."""
     return combine([(column.codes + 1, column.size + 1) for column in columns], rows)
 
 
@@ -192,7 +196,7 @@ def merged(columns: Iterable[Labels], rows: int) -> Labels:
 
 
 def count_distinct(columns: Iterable[Labels], rows: int) -> int:
-    """How many numbers ``numbered`` would give."""
+    """Count the distinct combinations of these columns. An empty cell counts as a label."""
     return count_combinations([(column.codes + 1, column.size + 1) for column in columns], rows)
 
 

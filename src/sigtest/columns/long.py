@@ -22,6 +22,8 @@ _BOTH = [rf"(?i)\s*{_REPEAT}[\W_]*{_FOLD}\s*", rf"(?i)\s*{_FOLD}[\W_]*{_REPEAT}\
 
 
 class Long(NamedTuple):
+    """The role columns of a frame, with a row for each score."""
+
     table: Table
     roles: Roles
     labels: dict[str, Labels]  # by role
@@ -41,12 +43,13 @@ class Long(NamedTuple):
         """The column from which a row has its value in this role."""
         if role == "score":
             return self.table.names[self.roles[role][row // len(self.table)]]
-        # Only repeats read from the folds' labels, and metrics from several scores, have none.
+        # A role with no column is a repeat read from the folds, or a metric from the scores' names.
         columns = self.roles.get(role) or self.roles["fold" if role == "repeat" else "score"]
         return self.table.names[columns[0]]
 
 
-def lengthened(table: Table, roles: Roles) -> Long:
+def to_long(table: Table, roles: Roles) -> Long:
+    """Read the role columns. Several columns of scores are stacked, and become metrics."""
     labels = {role: labels_in(table, at) for role, at in roles.items() if role in LABELS}
     if "fold" in labels and "repeat" not in labels and labels["fold"].distinct.dtype.kind in "OU":
         labels |= _repeats_and_folds(labels["fold"])
@@ -65,7 +68,7 @@ def lengthened(table: Table, roles: Roles) -> Long:
 
 
 def labels_in(table: Table, columns: Sequence[int]) -> Labels:
-    """Several columns are joined with " / ". All but the first may be empty, as a setting may."""
+    """The labels of one role. Several columns are joined with " / ", leaving out empty settings."""
     if len(columns) == 1:
         return table.labels(columns[0])
     parts = [table.labels(at) for at in columns]
@@ -95,7 +98,7 @@ def _renamed(columns: list[Labels], name: Callable[[Sequence[str]], str]) -> Lab
 
 
 def _metrics(scores: Labels, metrics: Labels | None) -> Labels:
-    """Metrics that point the right way once the scores have lost their column's name."""
+    """Name each row's metric from its score column and any metric column, as in "rmse (test)"."""
 
     def name(names: Sequence[str]) -> str:
         score, metric = names
@@ -107,7 +110,7 @@ def _metrics(scores: Labels, metrics: Labels | None) -> Labels:
 
 
 def _repeats_and_folds(folds: Labels) -> dict[str, Labels]:
-    """Both, where every label is like ``Repeat1_Fold2`` or ``Fold02.Rep1``."""
+    """Split labels such as ``Repeat1_Fold2`` or ``Fold02.Rep1``, if every label is like that."""
     if not folds.size:
         return {}
     for pattern in _BOTH:

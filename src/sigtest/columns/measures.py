@@ -1,6 +1,6 @@
 """Which way a measure points, read from its name.
 
-A name is known only if every word of it is: one more word, as in ``accuracy_drop``, could turn it.
+A name is known only if every word of it is: one more, as in ``accuracy_drop``, could reverse it.
 """
 
 import re
@@ -26,14 +26,14 @@ _CONDITIONS = ("@", "at", "to")  # what follows says where the measure was taken
 _WORDS = frozenset({*MEASURES, *AMBIGUOUS, *NEUTRAL, *QUALIFIERS, *SETTINGS, *_NEGATIONS})
 _PER = ("class", "label", "pixel", "sample", "token", "word")
 _LOGARITHMS = frozenset({"log", "ln", "db"})
-_LONGEST = 6  # atoms in one entry of the tables
+_LONGEST = 6  # the most fragments, such as "roc" and "auc", in one known name
 
-_ATOM = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\s_.,:;/%+()\[\]-]")
+_FRAGMENT = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\s_.,:;/%+()\[\]-]")
 _GLUED = re.compile(r"(train|test|valid|val|eval|mean|avg|min|max|macro|micro|neg)(.+)")
 _REMARK = re.compile(r"(.+?)\s*[(\[](.*)[)\]]")
 _STATED = re.compile(r"(↑|higher[ _]is[ _]better)|↓|lower[ _]is[ _]better", re.IGNORECASE)
 _COMPLEMENT = re.compile(r"(?:1|100|one)(?:\s*-\s*|[ _]minus[ _])(.+)", re.IGNORECASE)
-_TURNING = re.compile(
+_REVERSING = re.compile(
     r"neg|minus|inv|recip|flip|revers|drop|decr|reduc|gap|diff|delta|change|gain|improv|ratio|rank"
     r"|std|\bs[de]m?\b|varia|lower|higher|smaller|larger|\b1\s*[-/]|[Δ±]",
     re.IGNORECASE,
@@ -41,7 +41,7 @@ _TURNING = re.compile(
 
 
 @dataclass(frozen=True)
-class Doubted:
+class ContradictedName:
     """A score's name, where something else in the frame speaks against its usual direction."""
 
     name: Hashable
@@ -71,8 +71,8 @@ def is_neutral(name: Hashable) -> bool:
 
 
 def higher_is_better(name: Hashable, negative: bool) -> bool:
-    """Which way some scores point. ``negative``: none is above 0, and some are below."""
-    if isinstance(name, Doubted):
+    """Whether higher scores are better. ``negative`` says that none is above 0 and some below."""
+    if isinstance(name, ContradictedName):
         raise _ask(name.name, f"{name.evidence}, so lower {shown(name.name)} may be better.")
     measure = measure_of(str(name))
     if measure is None:
@@ -119,65 +119,66 @@ def measure_of(name: str) -> Measure | None:
 
 
 def _with_remark(head: str, remark: str) -> Measure | None:
-    """``acc (auc)`` is an accuracy and ``score (RMSE)`` an RMSE, but ``acc (drop)`` is unknown."""
+    """Read a name with brackets: ``score (RMSE)`` is an RMSE, but ``acc (drop)`` is unknown."""
     if is_neutral(head):
         return measure_of(remark)
     remarked = measure_of(remark)
-    if _TURNING.search(remark) and (remarked is None or remarked.secondary):
+    if _REVERSING.search(remark) and (remarked is None or remarked.secondary):
         return None
     measure = measure_of(head)
     return measure and _logged(measure, list(_words(remark)))
 
 
 def _logged(measure: Measure, words: list[str]) -> Measure:
-    """A logarithm is below 0 without having been negated."""
+    """Allow for the logarithm of a loss, which can be below 0 without having been negated."""
     logged = measure.negative == "negated" and not _LOGARITHMS.isdisjoint(words)
     return Measure(higher=False, negative="unclear") if logged else measure
 
 
 def _words(name: str) -> Iterator[str]:
-    """The longest entries of the tables that the name is made of, and whatever lies between."""
-    atoms = [atom.casefold() for atom in _ATOM.findall(name)]
-    while atoms:
-        spans = range(min(len(atoms), _LONGEST), 0, -1)
-        span = next((n for n in spans if "".join(atoms[:n]) in _WORDS), 1)
-        word, atoms = "".join(atoms[:span]), atoms[span:]
+    """Split a name into the longest known words, keeping any unknown ones between them."""
+    fragments = [piece.casefold() for piece in _FRAGMENT.findall(name)]
+    while fragments:
+        spans = range(min(len(fragments), _LONGEST), 0, -1)
+        span = next((n for n in spans if "".join(fragments[:n]) in _WORDS), 1)
+        word, fragments = "".join(fragments[:span]), fragments[span:]
         glued = None if word in _WORDS else _GLUED.fullmatch(word)
         yield from glued.groups() if glued and glued[2] in MEASURES else [word]
 
 
 def _read(words: list[str]) -> Measure | None:
+    """The measure that these words name, if all are known and they leave no doubt."""
     if not all(word in _WORDS or word in _CONDITIONS or word.isdigit() for word in words):
         return None
     if AMBIGUOUS.intersection(words):
         return None
     end = next((i for i, word in enumerate(words) if word in _CONDITIONS), len(words))
-    places = [i for i, word in enumerate(words[:end]) if word in MEASURES]
-    if not places or _is_derived(words, places):
+    positions = [i for i, word in enumerate(words[:end]) if word in MEASURES]
+    if not positions or _is_derived(words, positions):
         return None
-    measure = _agreed([words[i] for i in places], scored="score" in words[places[-1] :])
+    measure = _agreed([words[i] for i in positions], scored="score" in words[positions[-1] :])
     negations = [i for i, word in enumerate(words) if word in _NEGATIONS]
     if measure is None or not negations:
         return measure and _logged(measure, words)
     # In neg_precision, neg_loss and mse_neg, "neg" may be the negative class.
-    if len(negations) > 1 or negations[0] > places[0] or measure.negative == "unclear":
+    if len(negations) > 1 or negations[0] > positions[0] or measure.negative == "unclear":
         return None
     return None if "class" in words else Measure(not measure.higher)
 
 
-def _is_derived(words: list[str], places: list[int]) -> bool:
-    """Whether it may be a sum on measures, as is ``1/rmse``, or a time, as ``best_acc_epoch``."""
-    before = words[: places[0]]
+def _is_derived(words: list[str], positions: list[int]) -> bool:
+    """Whether the name may be a formula, such as ``1/rmse``, or a time, as ``best_acc_epoch``."""
+    before = words[: positions[0]]
     one = before[-1:] in (["1"], ["100"]) and before[-2:-1] != ["top"]
     # At the front, PER may be the phone error rate.
     per = before[-1:] == ["per"] or (before[:1] == ["per"] and before[1] not in _PER)
     when = {"epoch", "step", "index"} & {words[0], words[-1]}
     reached = bool(when and {"best", "success", "solved", "hit"} & {*words[:-1]})
-    return one or per or reached or len({words[i] for i in places}) < len(places)
+    return one or per or reached or len({words[i] for i in positions}) < len(positions)
 
 
 def _agreed(names: list[str], *, scored: bool) -> Measure | None:
-    """The measure that all these words speak of. The first, as in ``hinge_loss``, says most."""
+    """The measure of several words that agree in direction, such as ``hinge_loss``: the first's."""
     if names[0] == "d2" or names[-1] == "skill":  # the share of a loss that was removed
         return Measure(higher=True)
     measures = [MEASURES[name] for name in names]

@@ -15,7 +15,11 @@ from sigtest.phrases import listing, shown, suggestion
 KEYS = ("dataset", "repeat", "fold", "run", "item")
 LABELS = ("algorithm", *KEYS, "cluster", "metric")
 SIZES = ("n_train", "n_test")
-IF_NEEDED = ("run", "item", "cluster")  # names too common to take their role in every frame
+IF_NEEDED = (
+    "run",
+    "item",
+    "cluster",
+)  # such names are too common to take their role in every frame
 JOINABLE = ("algorithm", "dataset", "item")  # roles that several columns can fill together
 
 OTHER_NAMES = {
@@ -45,7 +49,7 @@ def plain(name: object) -> str:
 
 
 def words_of(name: Hashable) -> list[str]:
-    """``params.ModelName`` is params, model and name."""
+    """Split a name into words, so that ``params.ModelName`` gives params, model and name."""
     return re.findall(r"[^\W_]+", plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))))
 
 
@@ -59,7 +63,7 @@ def role_of(name: Hashable) -> str | None:
 
 
 def listed(names: Any) -> list[Hashable]:
-    """An option that takes one column or several."""
+    """The value of an option that takes one column or several, as a list."""
     if names is None:
         return []
     return list(names) if pd.api.types.is_list_like(names) else [names]

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from sigtest.columns.collisions import RepeatedKeysError, UnsplitError, repeated
 from sigtest.columns.labels import Labels, count_repeats, merged
 from sigtest.columns.long import Long
 from sigtest.columns.names import KEYS, Roles, listed, plain, role_of, unused_columns
 from sigtest.columns.roles import find_roles, key_columns
+from sigtest.columns.schema import RepeatedKeysError, UnsplitError, repeated
 from sigtest.columns.suggestions import (
     STAGES,
     Way,

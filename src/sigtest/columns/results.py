@@ -9,7 +9,7 @@ import pandas as pd
 
 from sigtest.columns import schema
 from sigtest.columns.keys import Split, keyed_rows, refuse_pooled_runs, splits_of
-from sigtest.columns.long import Long, lengthened, standardised
+from sigtest.columns.long import Long, standardised, to_long
 from sigtest.columns.names import KEYS, find_column, no_such_column
 from sigtest.columns.refusals import missing_columns
 from sigtest.columns.roles import find_roles
@@ -73,10 +73,12 @@ class Results:
         """A copy of the frame with the standard column names and numeric scores."""
         long = self.long
         if by is not None:
-            idle = long.labels.keys() - {*self.rows(by).keys, "metric"}
+            needless = long.labels.keys() - {*self.rows(by).keys, "metric"}
             long = long._replace(
-                roles={role: at for role, at in long.roles.items() if role not in idle},
-                labels={role: column for role, column in long.labels.items() if role not in idle},
+                roles={role: at for role, at in long.roles.items() if role not in needless},
+                labels={
+                    role: column for role, column in long.labels.items() if role not in needless
+                },
             )
         return standardised(long, self.named)
 
@@ -101,5 +103,5 @@ def check_results(frame: pd.DataFrame, named: Mapping[str, Any]) -> Results:
     if not roles.keys() >= {"algorithm", "score"} or roles.keys().isdisjoint(KEYS):
         raise missing_columns(table, named, roles)
     check_rows(len(table) * len(roles["score"]))
-    long, unique_keys = schema.validate(lengthened(table, roles))
+    long, unique_keys = schema.validate(to_long(table, roles))
     return Results(long, dict(named), unique_keys, max(map(table.precision, roles["score"])))

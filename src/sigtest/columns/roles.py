@@ -19,7 +19,7 @@ _FOLD_LABELS = {"split": r"(?i)(split|fold)?\W?_?\d+|.*fold.*", "resample": r"(?
 
 
 def find_roles(table: Table, named: Mapping[str, Any]) -> Roles:
-    """The roles that have columns. A required one may still be lacking."""
+    """The columns of each role that has any. The caller checks that none required is lacking."""
     roles = named_roles(table.names, named)
     if unused_columns(table.names, roles):
         roles = _with_other_names(table, named, roles)
@@ -61,7 +61,10 @@ def _algorithms(table: Table, columns: list[int]) -> tuple[int, ...]:
 
 
 def _scores(table: Table, columns: list[int], *, by_metric: bool) -> tuple[int, ...]:
-    """One plain value, or the known measures. Times and sizes count only where they are alone."""
+    """Choose the score columns: one with a neutral name such as ``value``, or the known measures.
+
+    Times and sizes are chosen only where no other column could be the score.
+    """
     columns = [at for at in columns if table.holds_numbers(at) and not _in_a_series(table, at)]
     columns = [at for at in columns if not _is_a_setting(table, at)] or columns
     measures = {at: measure_of(str(table.names[at])) for at in columns}
@@ -79,7 +82,7 @@ def _has_unknown_measure(table: Table) -> bool:
 
 
 def _is_a_setting(table: Table, at: int) -> bool:
-    """Whether it holds the bits of a precision, or the few weights of a penalty."""
+    """Whether "precision" holds a number of bits, or "l1" or "l2" a few weights of a penalty."""
     name = plain(table.names[at])
     if name == "precision":
         return set(table.numbers(at).tolist()) <= {4, 8, 16, 32, 64}
@@ -95,7 +98,10 @@ def _in_a_series(table: Table, at: int) -> bool:
 
 
 def _needed_keys(table: Table, roles: Roles, candidates: Mapping[str | None, list[int]]) -> Roles:
-    """Keys are added until none repeats. Runs come last, so that they never pool other things."""
+    """Give columns their roles, one at a time, until no two rows share a key.
+
+    Runs come last, so that rows which differ in something else are never taken for runs.
+    """
     order = ["metric", "dataset", "fold", "item", "repeat", "run"]
     if any(plain(table.names[at]) == "item" for at in candidates.get("item", [])):
         order.insert(1, order.pop(order.index("item")))
@@ -125,7 +131,7 @@ def _fits(table: Table, at: int, role: str, roles: Roles) -> bool:
     labels = table.labels(at)
     if role == "fold" and (pattern := _FOLD_LABELS.get(plain(table.names[at]))):
         return all(re.fullmatch(pattern, str(label)) for label in labels.of(slice(None)))
-    # The folds of one run share its label, so there a label for each row names no runs.
+    # The folds of one run share its label, so a column that differs on every row is not the run.
     return not (role == "run" and "fold" in roles and labels.size == len(table))
 
 

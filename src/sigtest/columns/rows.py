@@ -1,4 +1,4 @@
-"""Results whose every row has its place: what validation hands to preparation and alignment."""
+"""The validated scores as long arrays, a row for each score, with its part and its key."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -16,16 +16,16 @@ KEY_ORDER = ("dataset", "cluster", "item", "run", "repeat", "fold")
 
 @dataclass(frozen=True)
 class Rows:
-    """No label is empty, and no two rows share their part and keys."""
+    """Scores with their labels. No label is empty, and no two rows share their part and keys."""
 
     parts: dict[Hashable, Labels]  # "metric", if there is one, and then each ``by`` column
     keys: dict[str, Labels]  # algorithm, and any of dataset, repeat, fold, run, cluster and item
-    splitting: frozenset[str]  # the keys whose column is one of the parts' too
+    splitting: frozenset[str]  # the keys that ``by`` also splits on, as in by="dataset"
     scores: Floats  # NaN for a failed run
     sizes: dict[str, Floats]  # n_train and n_test, where they are columns
-    origin: Ints  # each row's position in ``Results.frame``
+    origin: Ints  # each row's position in the user's frame
     tolerance: Floats | None = None  # set where the scores were averaged or rescaled
-    filled: Bools | None = None  # the runs whose score is a stand-in
+    filled: Bools | None = None  # the missing runs that have been given a score
 
     def take(self, rows: Ints | Bools | slice) -> "Rows":
         return replace(
@@ -43,12 +43,12 @@ class Rows:
         return tolerance_of(self.scores, precision) if self.tolerance is None else self.tolerance
 
     def codes(self, *roles: str) -> list[tuple[Ints, int]]:
-        """The parts' columns, then those of these roles that there are, ready to ``combine``."""
+        """The codes of the parts and then of these roles, as ``combine`` takes them."""
         keys = [self.keys[role] for role in roles if role in self.keys.keys() - self.splitting]
         return [(labels.codes, labels.size) for labels in [*self.parts.values(), *keys]]
 
     def numbered(self, *roles: str) -> tuple[Ints, int]:
-        """A number for each row's part and labels in these roles, in order; and their count."""
+        """Group the rows by part and these roles. Gives each row's group, and their number."""
         return combine(self.codes(*roles), len(self.scores))
 
     def order(self) -> Ints:
@@ -59,7 +59,7 @@ class Rows:
         return self.take(self.order())
 
     def with_keys(self, **keys: Labels | None) -> "Rows":
-        """With other labels in some roles. None takes a role away."""
+        """These rows with other labels in some roles. None takes a role away."""
         merged = {**self.keys, **keys}
         return replace(self, keys={role: at for role, at in merged.items() if at is not None})
 
@@ -67,6 +67,6 @@ class Rows:
         return {name: labels.of(labels.codes[rows]) for name, labels in self.parts.items()}
 
     def label(self, role: str, row: int) -> str:
-        """As a message quotes it."""
+        """A row's label in one role, as a message quotes it."""
         labels = self.keys[role]
         return shown(labels.of(labels.codes[[row]])[0])

@@ -1,7 +1,8 @@
-"""The pandera schema of a results frame, and its failures put into words."""
+"""The pandera schema of a results frame: its checks, and their failures put into words."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,22 @@ import pandera.pandas as pa
 from pandera.config import ValidationDepth, config_context
 from pandera.errors import SchemaErrors
 
-from sigtest.columns.collisions import mistyped, straddling
-from sigtest.columns.labels import Labels, as_counter, complete, count_repeats, encode
+from sigtest.columns.labels import (
+    Labels,
+    as_counter,
+    complete,
+    count_repeats,
+    encode,
+    examples_of,
+    numbered,
+)
 from sigtest.columns.long import Long
 from sigtest.columns.names import KEYS, LABELS, SIZES
 from sigtest.errors import ResultsError
 from sigtest.phrases import counted, listing, shown
-from sigtest.stats.arrays import Bools
+from sigtest.stats.arrays import Bools, Ints, positions_by_key
 
-# A check answers with one truth value where all is well, as pandera is slow to digest a column.
+# Where all is well a check returns True, since pandera is slow to go through a column of results.
 
 
 def _finite(scores: "pd.Series[float]") -> Any:
@@ -32,7 +40,7 @@ def _positive(sizes: "pd.Series[float]") -> Any:
 
 
 def _keyed(frame: pd.DataFrame) -> bool:
-    """One check for all that needs the labels as codes, so that they are coded once."""
+    """Whether the labels give each score its own key. Being one check, it codes them once."""
     names = set(frame.columns.tolist())
     if not len(frame) or not names >= {"algorithm", "score"} or names.isdisjoint(KEYS):
         return False
@@ -43,8 +51,8 @@ def _keyed(frame: pd.DataFrame) -> bool:
     return not (
         (scored & ~complete(labels.values(), len(frame))).any()
         or count_repeats(keys.values(), len(frame))
-        or mistyped(labels, scored)
-        or ("cluster" in labels and len(straddling(labels, [])))
+        or name_typed_two_ways(labels, scored)
+        or ("cluster" in labels and len(item_in_two_clusters(labels, [])))
     )
 
 
@@ -136,3 +144,54 @@ def _refuse_numbers(long: Long, failures: pd.DataFrame) -> None:
     if len(failures):
         name = long.name_of(failures["column"].iloc[0])
         raise ResultsError(f"The column {shown(name)} must hold plain numbers.")
+
+
+class RepeatedKeysError(ResultsError):
+    """Some rows have the same labels as others."""
+
+
+class UnsplitError(RepeatedKeysError):
+    """Some rows have the same labels, but another column tells them apart, so ``by`` may help."""
+
+
+def repeated(keys: Sequence[Labels], rows: int) -> tuple[Ints, Ints]:
+    """All the rows whose key is not unique, and those of them that have the first such key."""
+    cells, _ = numbered(keys, rows)
+    shared = np.flatnonzero(pd.Index(cells).duplicated(keep=False) & complete(keys, rows))
+    return shared, shared[cells[shared] == cells[shared[:1]]]
+
+
+def name_typed_two_ways(
+    labels: Mapping[Any, Labels], scored: Bools
+) -> tuple[Any, list[Any]] | None:
+    """Find one name typed in two ways: labels that look alike and never occur on the same key.
+
+    The result is the column and the two labels, or None.
+    """
+    for name, column in labels.items():
+        if not column.lookalikes:
+            continue
+        others = [other for key, other in labels.items() if key not in (name, "cluster")]
+        rest, _ = numbered(others, len(scored))
+        suspects = np.flatnonzero(np.isin(column.codes, np.concatenate(column.lookalikes)))
+        keys = {}
+        for code, among in positions_by_key(column.codes[suspects]):
+            rows = suspects[among]
+            # A label's failed runs do not count, unless it has no other rows.
+            keys[code] = rest[rows[scored[rows]] if scored[rows].any() else rows]
+        for alike in column.lookalikes:
+            for a, b in combinations([code for code in alike if code in keys], 2):
+                if not np.isin(keys[a], keys[b]).any():
+                    return name, column.of(np.array([a, b])).tolist()
+    return None
+
+
+def item_in_two_clusters(keys: Mapping[str, Labels], parts: Sequence[Labels]) -> Ints:
+    """Two rows that put one item of one dataset in different clusters; none if all agree."""
+    clusters = keys["cluster"]
+    columns = [*parts, *(keys[role] for role in ("dataset", "item") if role in keys)]
+    rows = np.flatnonzero(complete([*columns, clusters], len(clusters.codes)))
+    item, count = numbered([column.take(rows) for column in columns], len(rows))
+    partners = rows[examples_of(item, count)][item]
+    differing = np.flatnonzero(clusters.codes[rows] != clusters.codes[partners])[:1]
+    return np.concatenate([rows[differing], partners[differing]])

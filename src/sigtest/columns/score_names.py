@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.columns.long import Long
-from sigtest.columns.measures import Doubted, direction_of, is_neutral, measure_of
+from sigtest.columns.measures import ContradictedName, direction_of, is_neutral, measure_of
 from sigtest.columns.names import find_column, plain, role_of, words_of
 from sigtest.columns.rows import Rows
 from sigtest.errors import Keyword, ResultsError
@@ -26,7 +26,10 @@ _ORDINARY = {"l1", "l2", "huber", "hinge", "sql", "memory", "ce", "nd"}  # name 
 def deciding_names(
     long: Long, parts: "Mapping[Hashable, pd.Index[Any]]", count: int
 ) -> list[Hashable]:
-    """Each part's first name that is not neutral: the score's, the metric's, or a ``by``'s."""
+    """For each part, the name from which its direction is read.
+
+    It is the first that is not neutral among the score's column, the metric and the ``by`` labels.
+    """
     names = [long.score_name] * count
     if not is_neutral(long.score_name):
         return names
@@ -38,18 +41,20 @@ def deciding_names(
             and any(map(is_neutral, set(names)))
             and _names_the_score(long, column, labels)
         ):
-            doubt = _doubt_of_labels(column, labels)
+            evidence = _ambiguity_of_labels(column, labels)
             names = [
-                (Doubted(name, doubt) if doubt else label) if is_neutral(name) else name
+                (ContradictedName(name, evidence) if evidence else label)
+                if is_neutral(name)
+                else name
                 for name, label in zip(names, labels.tolist(), strict=True)
             ]
-    if long.unused and any(map(is_neutral, set(names))) and (doubt := _sign_of_a_loss(long)):
-        return [Doubted(name, doubt) if is_neutral(name) else name for name in names]
+    if long.unused and any(map(is_neutral, set(names))) and (evidence := _sign_of_a_loss(long)):
+        return [ContradictedName(name, evidence) if is_neutral(name) else name for name in names]
     return names
 
 
-def _doubt_of_labels(column: Hashable, labels: "pd.Index[Any]") -> str:
-    """In words, where a column's losses may as well be settings or topics."""
+def _ambiguity_of_labels(column: Hashable, labels: "pd.Index[Any]") -> str:
+    """Say so if labels that name losses, such as "hinge", could as well be settings or topics."""
     distinct = labels.unique().tolist()
     losses = [label for label in distinct if direction_of(label) is False]
     objectives = not _OBJECTIVES.isdisjoint(words_of(column))
@@ -60,7 +65,7 @@ def _doubt_of_labels(column: Hashable, labels: "pd.Index[Any]") -> str:
 
 
 def _sign_of_a_loss(long: Long) -> str:
-    """In words, what in the unused columns says that the scores are losses."""
+    """Say what in the unused columns suggests that the scores are losses, if anything does."""
     table, scores = long.table, long.numbers["score"]
     for at in unused_metrics(long):
         if losses := [label for label, higher in _directions(long, at).items() if higher is False]:
@@ -73,6 +78,7 @@ def _sign_of_a_loss(long: Long) -> str:
 
 
 def _names_the_score(long: Long, column: Hashable, labels: "pd.Index[Any]") -> bool:
+    """Whether the labels of a ``by`` column say what was measured."""
     if role_of(column) == "metric":
         return True
     if _SETTINGS.intersection(words_of(column)):
@@ -93,7 +99,7 @@ def _names_the_score(long: Long, column: Hashable, labels: "pd.Index[Any]") -> b
 
 
 def unused_metrics(long: Long) -> Iterator[int]:
-    """Columns of metrics that were ignored, or never needed, where no other name decides."""
+    """The unused columns that are named like a metric, unless a metric in use names the measure."""
     metrics = long.labels.get("metric")
     if metrics is None or all(map(is_neutral, metrics.of(slice(None)))):
         for at in long.unused:
@@ -114,6 +120,7 @@ def _directions(long: Long, at: int) -> dict[Hashable, bool | None]:
 
 
 def _copies(long: Long, at: int) -> Bools:
+    """The rows on which the score equals the value in this column."""
     scores: Floats = long.numbers["score"]
     return np.isclose(scores, long.table.numbers(at)[long.origin], rtol=_PRINTED, atol=0)
 
@@ -174,7 +181,7 @@ def _refuse_mixed_copies(long: Long, rows: Rows) -> None:
 
 
 def _pooled(rows: Rows, gains: Mapping[Hashable, Bools], losses: Mapping[Hashable, Bools]) -> str:
-    """A gain and a loss that share a part, in words. Each comes with its rows of the frame."""
+    """Name a gain and a loss that occur in one part, if any do. Each marks rows of the frame."""
     if not gains or not losses:
         return ""
     gain, loss = (

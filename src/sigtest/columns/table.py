@@ -18,7 +18,7 @@ _TRUTHS = {"true": "1", "false": "0"}
 
 
 class Table:
-    """Columns go by position, since names may repeat. Each is coded at most once."""
+    """A frame whose columns are addressed by position (``at``), since their names may repeat."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame
@@ -54,7 +54,7 @@ class Table:
         return any(re.fullmatch(number, str(cell)) for cell in cells)
 
     def numeric(self, at: int) -> "np.ndarray[Any, Any]":
-        """Doubles, or objects for the schema to coerce. Every kind of empty cell is NaN."""
+        """A column as doubles, or as objects for the schema to convert. Empty cells become NaN."""
         column = self.column(at)
         if column.dtype == np.float64:
             return column.to_numpy()
@@ -69,10 +69,11 @@ class Table:
         return np.fromiter(map(_as_number, cells), dtype=object, count=len(cells))
 
     def numbers(self, at: int) -> Floats:
-        """As doubles, with NaN for whatever is no number."""
+        """A column as doubles, with NaN for whatever is not a number."""
         return np.asarray(pd.to_numeric(self.numeric(at), errors="coerce"), dtype=np.float64)
 
     def precision(self, at: int) -> float:
+        """The relative rounding error of the type in which a column is stored."""
         stored: Any = self.column(at).array.dtype
         if isinstance(stored, pd.CategoricalDtype):
             stored = stored.categories.dtype
@@ -81,19 +82,19 @@ class Table:
 
     @property
     def from_file(self) -> bool:
-        """Whether the index gives each row's place in a file, as the readers' does."""
+        """Whether the index gives each row's line in a file, as the readers' does."""
         return list(self.frame.index.names) in (["file", "line"], ["file", "row"])
 
     def where(self, rows: Iterable[int]) -> str:
-        """'index 3, 12', or 'line 4, 13 of runs.csv'."""
-        places = self.frame.index[list(islice(rows, 6))]
+        """Where some rows are, for a message: 'index 3, 12', or 'line 4, 13 of runs.csv'."""
+        index = self.frame.index[list(islice(rows, 6))]
         if not self.from_file:
-            return f"index {listing(places)}"
+            return f"index {listing(index)}"
         lines: dict[str, list[int]] = {}
-        for file, line in places:
+        for file, line in index:
             lines.setdefault(file, []).append(line)
         return " and ".join(
-            f"{places.names[1]} {listing(numbers)}" + (f" of {file}" if file else "")
+            f"{index.names[1]} {listing(numbers)}" + (f" of {file}" if file else "")
             for file, numbers in lines.items()
         )
 

@@ -25,7 +25,7 @@ def title(experiment: Experiment) -> str:
 
 
 def unit(experiment: Experiment) -> str:
-    """What an algorithm's mean and rank are taken over."""
+    """The unit over which an algorithm's mean and rank are taken, such as "dataset"."""
     return (
         experiment.design.unit if experiment.datasets == 1 and experiment.design.unit else "dataset"
     )
@@ -37,7 +37,7 @@ def tallied(experiment: Experiment) -> str:
 
 
 def extent(experiment: Experiment) -> str:
-    """Such as '8 datasets', '5 runs each' or '12,032 items in 91 clusters'."""
+    """The size of the experiment: '8 datasets', '5 runs each' or '12,032 items in 91 clusters'."""
     held = _between(experiment.units, experiment.design.unit)
     if experiment.items:
         held = counted(experiment.items, "item")
@@ -66,7 +66,7 @@ def preparation(of: Experiment | Method, *, with_selection: bool = True) -> str:
 
 
 def tests(methods: Iterable[Method]) -> str:
-    """Such as 'the paired t-test or the Welch t-test'."""
+    """Name the tests that were used, as in 'the paired t-test or the Welch t-test'."""
     return " or ".join(dict.fromkeys(f"the {method.procedure.title}" for method in methods))
 
 

@@ -16,23 +16,28 @@ MOST_DECIMALS = 15
 
 
 class Value(NamedTuple):
+    """Text to show and, if it is a number, that number and its format for a spreadsheet."""
+
     text: str
     number: float | None = None
-    format: str = ""  # a spreadsheet's number format
+    format: str = ""
 
 
 EMPTY = Value("")
 
 
 def label(name: object) -> str:
-    """A label on one line."""
+    """A label as one line of text that every format can hold."""
     return _UNWRITABLE.sub("\ufffd", _CONTROL.sub(" ", str(name)))
 
 
 def number(
     value: float, decimals: int | None, *, signed: bool = False, may_vanish: bool = False
 ) -> Value:
-    """With these decimals; with an exponent where they are None, or would hide the value."""
+    """Show a number with so many decimals, or with an exponent if ``decimals`` is None.
+
+    A number that would round to 0 also gets an exponent, unless it ``may_vanish``.
+    """
     if math.isnan(value):
         return EMPTY
     if math.isinf(value):
@@ -52,7 +57,7 @@ def number(
 
 
 def interval(low: float, high: float, show: Callable[[float], Value]) -> str:
-    """'1.2 to 3.4', or nothing. An end that only just leaves 0 out says so."""
+    """Show an interval as '1.2 to 3.4'. An open end at 0 is shown as '>0' or '<0'."""
     open_ends = {JUST_ABOVE_ZERO: ">0", -JUST_ABOVE_ZERO: "<0"}
     ends = [open_ends.get(end) or show(end).text for end in (low, high)]
     return " to ".join(ends) if all(ends) else ""
@@ -63,7 +68,7 @@ def percentage(share: float) -> Value:
 
 
 def p_value(p: float, alpha: float = 0.05, *, exponent: bool = False) -> Value:
-    """Never 0, and never rounded across the level."""
+    """Show a p-value, which is never rounded to 0 nor to the other side of alpha."""
     if math.isnan(p):
         return EMPTY
     if p < 0.001:
@@ -80,7 +85,7 @@ def p_phrase(p: float, alpha: float) -> str:
 
 
 def decimals_for(scores: Floats, differences: Floats | None = None) -> int | None:
-    """Four digits of a typical score, or more to show two of a typical difference."""
+    """Enough decimals for four digits of a typical score, and for two of a typical difference."""
     size = _magnitude(scores)
     if size is None:
         return 3
@@ -107,18 +112,19 @@ def written_decimals(scores: Floats) -> int:
 
 
 def _magnitude(values: Floats) -> int | None:
+    """The power of ten of the median size, leaving out zeros."""
     sizes = np.sort(np.abs(values[np.isfinite(values) & (np.abs(values) > JUST_ABOVE_ZERO)]))
     # A perfect 1.0 or 100 belongs with the scores just below it.
     return math.ceil(math.log10(sizes[len(sizes) // 2])) - 1 if len(sizes) else None
 
 
 def record(*counts: float) -> str:
-    """Wins/ties/losses."""
+    """Show counts of wins, ties and losses, as in '7/1/2'."""
     return "/".join(f"{count:.0f}" for count in counts)
 
 
 def enumerated(names: Iterable[object], most: int = 10) -> str:
-    """'a, b and c', or the first few and how many more."""
+    """List names as 'a, b and c', or give the first few and how many more there are."""
     texts = [label(name) for name in names]
     if len(texts) > most:
         texts = [*texts[: most - 1], f"{len(texts) - most + 1:,} others"]

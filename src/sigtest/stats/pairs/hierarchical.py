@@ -95,13 +95,13 @@ class _Sampler:
     def __init__(self, datasets: _Datasets, seed: int) -> None:
         self.datasets, self.rng = datasets, np.random.default_rng(seed)
         means, sum_of_squares, effective_n, counts = datasets
-        errors = np.sqrt(sum_of_squares / (counts * effective_n))
-        self.widest = _WIDEST * (means.std() + errors.mean())
+        standard_errors = np.sqrt(sum_of_squares / (counts * effective_n))
+        self.widest = _WIDEST * (means.std() + standard_errors.mean())
         # The chains start apart, so that their agreement means something, and with heavy tails,
         # since light ones would take an outlying dataset for noise and be slow to let it go.
-        self.deltas = means + errors * self.rng.standard_normal((_CHAINS, len(means)))
+        self.deltas = means + standard_errors * self.rng.standard_normal((_CHAINS, len(means)))
         self.centre = np.quantile(means, self.rng.uniform(0.25, 0.75, _CHAINS))
-        spread = np.median(np.abs(means - np.median(means)) + errors)
+        spread = np.median(np.abs(means - np.median(means)) + standard_errors)
         self.scale = spread * np.exp(self.rng.uniform(-2, 1, _CHAINS))
         self.log_excess = self.rng.uniform(-2, 1, _CHAINS)  # log(ν − 1)
 
@@ -110,7 +110,7 @@ class _Sampler:
         means, sum_of_squares, effective_n, counts = self.datasets
         rng, shape = self.rng, self.deltas.shape
         squared_error = sum_of_squares + effective_n * (means - self.deltas) ** 2
-        errors = squared_error / (
+        standard_errors = squared_error / (
             2 * effective_n * rng.standard_gamma((counts - 1) / 2, shape)
         )  # squared
 
@@ -124,11 +124,11 @@ class _Sampler:
         # Given the δᵢ, σ₀ moves freely where the datasets are precise. Without them, elsewhere.
         drawn = (gaps / widths).sum(axis=-1) / rng.chisquare(len(means) - 1, _CHAINS)
         self.scale = np.where(drawn < self.widest**2, np.sqrt(drawn), self.scale)
-        expected, centre_std = self._move_scale(widths, errors)
+        expected, centre_std = self._move_scale(widths, standard_errors)
         self.centre = rng.normal(expected, centre_std)
 
         prior = self.scale[:, None] ** 2 * widths
-        shrinkage = errors / (errors + prior)
+        shrinkage = standard_errors / (standard_errors + prior)
         self.deltas = means + shrinkage * (self.centre[:, None] - means)
         self.deltas += np.sqrt(shrinkage * prior) * rng.standard_normal(shape)
         return np.array([self.centre, np.log(self.scale), self.log_excess, expected, centre_std])
@@ -150,11 +150,11 @@ class _Sampler:
         chosen = self._chosen(log_density)
         self.log_excess, self.scale = log_excess[chosen], scale[chosen]
 
-    def _move_scale(self, widths: Floats, errors: Floats) -> tuple[Floats, Floats]:
+    def _move_scale(self, widths: Floats, standard_errors: Floats) -> tuple[Floats, Floats]:
         """A Metropolis step for σ₀, with δ₀ and the δᵢ integrated out. Gives δ₀'s mean and std."""
         means = self.datasets.means
         scale = self.scale * np.exp(self._steps())
-        precisions = 1 / (scale[..., None] ** 2 * widths + errors)
+        precisions = 1 / (scale[..., None] ** 2 * widths + standard_errors)
         total = precisions.sum(axis=-1)
         centre = dot(precisions, means) / total
         squared_error = dot(precisions, (means - centre[..., None]) ** 2)

@@ -62,25 +62,25 @@ def _agreeing_at_zero(
     return median, low, high
 
 
-def _walsh_averages(ordered: Floats, places: list[int]) -> Floats:
-    """The averages at these places in rising order, for each row of sorted differences."""
+def _walsh_averages(ordered: Floats, positions: list[int]) -> Floats:
+    """The averages at these positions in rising order, for each row of sorted differences."""
     halves, n = ordered / 2, ordered.shape[-1]
-    averages = np.empty((len(halves), len(places)))
+    averages = np.empty((len(halves), len(positions)))
     if n > _LISTED_UP_TO:
         for row, sample in enumerate(halves):
-            sums = {place: _sum_at(sample, place) for place in set(places)}
-            averages[row] = [sums[place] for place in places]
+            sums = {position: _sum_at(sample, position) for position in set(positions)}
+            averages[row] = [sums[position] for position in positions]
         return averages
     first, second = np.triu_indices(n)
     for rows in in_chunks(np.arange(len(halves)), len(first)):
         chunk = halves[rows]
         listed = chunk.take(first, axis=-1) + chunk.take(second, axis=-1)
         listed.sort(axis=-1)
-        averages[rows] = listed[:, places]
+        averages[rows] = listed[:, positions]
     return averages
 
 
-def _sum_at(ordered: Floats, place: int) -> float:
+def _sum_at(ordered: Floats, position: int) -> float:
     """One order statistic of the sums of two values, by bisection and in linear memory."""
     own = np.arange(len(ordered))
     padded = np.concatenate([[-np.inf], ordered, [np.inf]])
@@ -89,7 +89,7 @@ def _sum_at(ordered: Floats, place: int) -> float:
         middle = min(low / 2 + high / 2, np.nextafter(high, low))
         reach = partners_up_to(ordered, middle)
         # Each bound moves on to a sum that exists, so ties end the search early.
-        if np.maximum(reach - own, 0).sum() > place:
+        if np.maximum(reach - own, 0).sum() > position:
             high = min((ordered + padded[reach]).max(), middle)
         else:
             low = max((ordered + padded[reach + 1]).min(), np.nextafter(middle, high))

@@ -59,7 +59,7 @@ def _count_drawn(values: Floats, draws: int, seed: int, progress: Progress, side
     totals = values.sum(axis=-1, keepdims=True)
     extreme = np.zeros(len(values), dtype=np.int64)
     for start in range(0, draws, _TILE_DRAWS):
-        # A unit's flips depend on its place alone, so a pair gets the same p in any company.
+        # A unit's flips depend on its position alone, so other pairs cannot change a pair's p.
         rng = np.random.default_rng([seed, start])
         size = min(_TILE_DRAWS, draws - start)
         sums = np.zeros((len(values), size))
