@@ -8,11 +8,11 @@ from functools import cached_property
 from sigtest.analysis.findings import Findings
 from sigtest.display import prose
 from sigtest.report import dataset_table, pair_tables, rank_tables
-from sigtest.report.content import Sentence, Table
+from sigtest.report.cells import Sentence, Table
 from sigtest.report.method_paragraph import methods
 from sigtest.report.overview import Overview, overview
+from sigtest.report.ranked_findings import RankedFindings
 from sigtest.report.sections import Contents
-from sigtest.report.standing import Standing
 from sigtest.report.summary import summary
 
 TITLE = "Comparison of algorithms"
@@ -24,45 +24,45 @@ _MOST_DIAGRAMS, _FIRST_FEW = 24, 3
 
 @dataclass(frozen=True)
 class Chapter:
-    """One part of the results. A section that was not chosen is empty."""
+    """The sections of the report for one part. A section that was not chosen is empty."""
 
-    standing: Standing
+    ranked: RankedFindings
     contents: Contents
     number: int  # among the chapters, from 0
     chapters: int  # in the whole report
 
     @property
     def title(self) -> str:
-        return prose.title(self.standing.experiment)
+        return prose.title(self.ranked.experiment)
 
     @cached_property
     def summary(self) -> list[str]:
-        return summary(self.standing) if "summary" in self.contents.sections else []
+        return summary(self.ranked) if "summary" in self.contents.sections else []
 
     @cached_property
     def method(self) -> list[Sentence]:
-        return methods(self.standing) if "method" in self.contents.sections else []
+        return methods(self.ranked) if "method" in self.contents.sections else []
 
     def table(self, section: str) -> Table | None:
-        standing, sections = self.standing, self.contents.sections
+        ranked, sections = self.ranked, self.contents.sections
         if section not in sections:
             return None
-        if section == "datasets" and standing.experiment.datasets == 1 and not self.contents.chosen:
+        if section == "datasets" and ranked.experiment.datasets == 1 and not self.contents.chosen:
             return None  # its one row would repeat the ranking
         if section == "pairs":
-            return pair_tables.pairs(standing, with_notes="summary" not in sections)
+            return pair_tables.pairs(ranked, with_notes="summary" not in sections)
         return {
             "leaderboard": rank_tables.leaderboard,
             "ranking": rank_tables.ranking,
             "matrix": pair_tables.matrix,
             "datasets": dataset_table.per_dataset,
             "scores": dataset_table.scores,
-        }[section](standing)
+        }[section](ranked)
 
     @property
     def table_sections(self) -> list[str]:
-        """Those of a page, where the per-dataset table already holds the datasets' scores."""
-        repeated = not self.contents.chosen and self.standing.experiment.datasets > 1
+        """The sections that are tables. Scores are left out if the per-dataset table has them."""
+        repeated = not self.contents.chosen and self.ranked.experiment.datasets > 1
         sections = self.contents.sections - ({"scores"} if repeated else set())
         return [section for section in _TABLES if section in sections]
 
@@ -81,22 +81,22 @@ class Chapter:
             return []
         if reason := self._why_no_diagram():
             return [f"There is no diagram, as {reason}."]
-        return pair_tables.of_all_pairs(self.standing)
+        return pair_tables.of_all_pairs(self.ranked)
 
     def _why_no_diagram(self) -> str:
-        standing = self.standing
+        ranked = self.ranked
         if self.chapters > _MOST_DIAGRAMS and self.number >= _FIRST_FEW:
             return f"only the first {_FIRST_FEW} of so many parts have one"
-        if len(standing.names) > _MOST_DRAWN:
+        if len(ranked.names) > _MOST_DRAWN:
             return f"over {_MOST_DRAWN} algorithms would not be legible"
-        return "" if standing.pairs.methods else "no pair was tested"
+        return "" if ranked.pairs.methods else "no pair was tested"
 
     @property
     def has_fonts(self) -> bool:
         """Whether this machine can draw every character of the names."""
         from sigtest.plots.lettering import Lettering
 
-        return Lettering(fixed=True).covers(self.standing.names)
+        return Lettering(fixed=True).covers(self.ranked.names)
 
     def picture(self, kind: str, dpi: int = 72) -> bytes:
         from matplotlib.figure import Figure
@@ -105,7 +105,7 @@ class Chapter:
         from sigtest.plots.saving import render
 
         figure = Figure()
-        draw(self.standing.findings, figure, width=None, caption=True)
+        draw(self.ranked.findings, figure, width=None, caption=True)
         if self.has_fonts:  # so the warning filters, which all threads share, stay untouched
             return render(figure, kind, dpi)
         with warnings.catch_warnings():
@@ -124,7 +124,9 @@ class Document:
     @cached_property
     def chapters(self) -> list[Chapter]:
         return [
-            Chapter(Standing(own, self.contents.digits), self.contents, number, len(self.findings))
+            Chapter(
+                RankedFindings(own, self.contents.digits), self.contents, number, len(self.findings)
+            )
             for number, own in enumerate(self.findings)
         ]
 
@@ -132,10 +134,10 @@ class Document:
     def overview(self) -> Overview | None:
         if not self.shows("summary"):
             return None
-        return overview([chapter.standing for chapter in self.chapters])
+        return overview([chapter.ranked for chapter in self.chapters])
 
     @property
     def sources(self) -> list[str]:
-        """Those of the method, whether or not it is shown."""
-        sentences = (sentence for c in self.chapters for sentence in methods(c.standing))
+        """The sources that the methods paragraph cites, whether or not it is shown."""
+        sentences = (sentence for c in self.chapters for sentence in methods(c.ranked))
         return sorted({source for sentence in sentences for source in sentence.sources})

@@ -9,13 +9,13 @@ from sigtest.display import prose
 from sigtest.display.values import number, p_phrase
 from sigtest.notes import Note
 from sigtest.phrases import counted
-from sigtest.report.content import Sentence
+from sigtest.report.cells import Sentence
 from sigtest.report.dataset_table import adjustment_within, methods_within
-from sigtest.report.standing import Row, Standing
+from sigtest.report.ranked_findings import RankedFindings, Row
 
 _VERSION = version("sigtest")
 HODGES_LEHMANN = "Hodges and Lehmann 1963"
-# Tests that their sources do not spell out, so that a paper's reader could not repeat them.
+# No source spells these tests out, so a paper must define them for its readers.
 _DEFINITIONS = {
     "guarded_t": (
         "The guarded test is the corrected resampled t-test with a floor of 2r/(1 + r) on its "
@@ -28,41 +28,39 @@ _DEFINITIONS = {
 }
 
 
-def methods(standing: Standing) -> list[Sentence]:
-    experiment = standing.experiment
+def methods(ranked: RankedFindings) -> list[Sentence]:
+    experiment = ranked.experiment
     sentences = [
         Sentence(
-            f"We compared {counted(len(standing.names), 'algorithm')} by "
+            f"We compared {counted(len(ranked.names), 'algorithm')} by "
             f"{prose.measure(experiment)} on {prose.extent(experiment)}"
         )
     ]
     if prepared := prose.preparation(experiment):
         sentences.append(Sentence(prepared))
-    sentences += (
-        _pairs(standing) if standing.family.methods else [Sentence("No pair could be tested")]
-    )
-    if standing.suite is not None:
-        suite = standing.suite.methods
+    sentences += _pairs(ranked) if ranked.family.methods else [Sentence("No pair could be tested")]
+    if ranked.suite is not None:
+        suite = ranked.suite.methods
         answer = f"The answer for these datasets alone is by {prose.tests(suite)}"
         if not experiment.shared_scale:
             answer += " on relative scores"
         sentences.append(Sentence(answer, prose.sources(suite)))
-    if standing.omnibus:
-        sentences += _omnibus(standing, standing.omnibus)
-    sentences += _leaders(standing) + _within(standing) + _definitions(standing)
+    if ranked.omnibus:
+        sentences += _omnibus(ranked, ranked.omnibus)
+    sentences += _leaders(ranked) + _within(ranked) + _definitions(ranked)
     return [*sentences, Sentence(f"We used sigtest {_VERSION}")]
 
 
-def _pairs(standing: Standing) -> list[Sentence]:
-    used, focus = standing.family.methods, standing.focus
+def _pairs(ranked: RankedFindings) -> list[Sentence]:
+    used, focus = ranked.family.methods, ranked.focus
     usual = next(iter(used))
-    sentences = [Sentence(_observations(standing, usual))]
+    sentences = [Sentence(_observations(ranked, usual))]
     counts = Counter[str]()
     for method, rows in used.items():
         counts[method.procedure.name] += rows
     for name, rows in counts.items():
         alike = [method for method in used if method.procedure.name == name]
-        which = "Pairs" if focus is None else f"Pairs with {standing.names[focus]}"
+        which = "Pairs" if focus is None else f"Pairs with {ranked.names[focus]}"
         if len(counts) > 1:
             which = f"Of the {which[0].lower()}{which[1:]}, {rows:,}"
         verb = "was" if len(counts) > 1 and rows == 1 else "were"
@@ -78,23 +76,23 @@ def _pairs(standing: Standing) -> list[Sentence]:
     if any(method.relative for method in used):
         relative = "As scales differ, t-tests took scores relative to each dataset's typical score"
         sentences.append(Sentence(relative))
-    if standing.experiment.shared_scale and any(method.median for method in used):
+    if ranked.experiment.shared_scale and any(method.median for method in used):
         median = "Under Wilcoxon's test, a pair's difference is the Hodges–Lehmann median"
         sentences.append(Sentence(median, (HODGES_LEHMANN,)))
-    if standing.family.has_note(Note.FAILURES_COUNTED):
+    if ranked.family.has_note(Note.FAILURES_COUNTED):
         failures = (
             "Where the better of a pair failed on whole datasets, the test was repeated with those "
             "as its largest losses, and the larger p was kept"
         )
         sentences.append(Sentence(failures))
-    return sentences + _decision(standing, usual)
+    return sentences + _decision(ranked, usual)
 
 
-def _decision(standing: Standing, usual: Method) -> list[Sentence]:
+def _decision(ranked: RankedFindings, usual: Method) -> list[Sentence]:
     if usual.family_size == 1:
         return [Sentence(f"A difference was significant where p was below {usual.alpha:g}")]
     family = counted(usual.family_size, "comparison")
-    if usual.family_size > standing.family.tested.sum():
+    if usual.family_size > ranked.family.tested.sum():
         family += " of all parts"
     corrected = f"The p-values of the family of {family} had {prose.adjustment(usual)}"
     return [
@@ -105,24 +103,25 @@ def _decision(standing: Standing, usual: Method) -> list[Sentence]:
     ]
 
 
-def _observations(standing: Standing, method: Method) -> str:
+def _observations(ranked: RankedFindings, method: Method) -> str:
+    """A sentence on what the test took as one observation."""
     sharing = "both algorithms of a pair" if method.common_units is None else "every algorithm"
-    own_unit = method.design.unit
+    inner_unit = method.design.unit
     if not method.design.paired:
         return "Each run was one observation, and runs were not paired"
     if method.design.fixed_datasets:
         return (
             "The datasets were fixed and weighed equally, and standard errors came from their "
-            f"{own_unit}s{_allowance(method, ', allowing for')}"
+            f"{inner_unit}s{_allowance(method, ', allowing for')}"
         )
-    if method.design.sampled_datasets and standing.experiment.units[1] > 1:
+    if method.design.sampled_datasets and ranked.experiment.units[1] > 1:
         over = (
             "each algorithm's own runs"
-            if own_unit == "run"
-            else f"the {own_unit}s that {sharing} completed"
+            if inner_unit == "run"
+            else f"the {inner_unit}s that {sharing} completed"
         )
         return f"Each dataset was one observation: the mean over {over}"
-    unit = "dataset" if method.design.sampled_datasets else own_unit
+    unit = "dataset" if method.design.sampled_datasets else inner_unit
     text = f"Each {unit} that {sharing} completed was one observation"
     return text + _allowance(method, ", and standard errors allowed for")
 
@@ -140,7 +139,7 @@ def _allowance(method: Method, opening: str) -> str:
     return f"{opening} {' and '.join(allowed)}" if allowed else ""
 
 
-def _omnibus(standing: Standing, row: Row) -> list[Sentence]:
+def _omnibus(ranked: RankedFindings, row: Row) -> list[Sentence]:
     method = row["method"]
     degrees = ", ".join(f"{round(row[df], 2):g}" for df in ("df1", "df2") if math.isfinite(row[df]))
     statistic = f"{'chi-squared' if math.isnan(row['df2']) else 'F'}({degrees})"
@@ -151,21 +150,22 @@ def _omnibus(standing: Standing, row: Row) -> list[Sentence]:
         f"{'a' if row['significant'] else 'no'} difference among the algorithms as a whole: "
         f"{statistic} = {number(row['statistic'], 2).text}, {p}, "
         f"by the {method.procedure.title} on "
-        f"{counted(row['n'], prose.unit(standing.experiment))}{ties}",
+        f"{counted(row['n'], prose.unit(ranked.experiment))}{ties}",
         method.procedure.sources,
     )
     return [outcome, *(Sentence(f"In that test, {note!s}") for note in row["note"])]
 
 
-def _leaders(standing: Standing) -> list[Sentence]:
+def _leaders(ranked: RankedFindings) -> list[Sentence]:
+    """Sentences on the leaderboard's intervals, and on the test of who could be the best."""
     sentences = []
-    for row in standing.leaderboard[:1]:
+    for row in ranked.leaderboard[:1]:
         aggregate, interval = row["method"].procedure, row["method"].interval
         if not math.isnan(row["ci_low"]):
             phrase = interval_phrase(row["method"], interval.title)
             text = f"Each algorithm's {aggregate.title} has a {phrase}"
             sentences.append(Sentence(text, aggregate.sources + interval.sources))
-    tested = [row["method"] for row in standing.rows("best") if not math.isnan(row["p_value"])]
+    tested = [row["method"] for row in ranked.rows("best") if not math.isnan(row["p_value"])]
     if tested:
         text = (
             "An algorithm could be the best unless a rival was significantly better by "
@@ -177,21 +177,22 @@ def _leaders(standing: Standing) -> list[Sentence]:
     return sentences
 
 
-def _within(standing: Standing) -> list[Sentence]:
-    within = methods_within(standing)
-    if not within or standing.baseline is None or standing.experiment.datasets == 1:
+def _within(ranked: RankedFindings) -> list[Sentence]:
+    """A sentence on the tests within each dataset, which the per-dataset table shows."""
+    within = methods_within(ranked)
+    if not within or ranked.baseline is None or ranked.experiment.datasets == 1:
         return []
-    adjustment = adjustment_within(standing, within)
+    adjustment = adjustment_within(ranked, within)
     correction = within[0].correction if adjustment else None
     text = (
-        f"Within each dataset, algorithms were compared with {standing.names[standing.baseline]} "
+        f"Within each dataset, algorithms were compared with {ranked.names[ranked.baseline]} "
         f"by {prose.tests(within)}{prose.ratio(within)}{adjustment}"
     )
     return [Sentence(text, prose.sources(within) + (correction.sources if correction else ()))]
 
 
-def _definitions(standing: Standing) -> list[Sentence]:
-    used = [*standing.family.methods, *methods_within(standing)]
-    used += standing.suite.methods if standing.suite else []
+def _definitions(ranked: RankedFindings) -> list[Sentence]:
+    used = [*ranked.family.methods, *methods_within(ranked)]
+    used += ranked.suite.methods if ranked.suite else []
     names = {method.procedure.name for method in used}
     return [Sentence(text) for name, text in _DEFINITIONS.items() if name in names]

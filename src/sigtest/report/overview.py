@@ -9,13 +9,13 @@ from sigtest.analysis.method import direction_phrase
 from sigtest.display import prose
 from sigtest.display.values import EMPTY, number
 from sigtest.phrases import counted
-from sigtest.report.content import Cell, Table, cell, text_cell
+from sigtest.report.cells import Cell, Table, cell, text_cell
 from sigtest.report.rank_tables import estimate, is_share, leaderboard
+from sigtest.report.ranked_findings import RankedFindings
 from sigtest.report.rivals import rivals_of
-from sigtest.report.standing import Standing
 from sigtest.report.summary import listed
 
-MOST_PARTS = 8  # that stand side by side
+MOST_PARTS = 8  # the most parts that the overview shows side by side
 _LEGEND = "★ marks the recommended one, and ☆ others that could be the best."
 _HARDLY_TESTED = "A ? marks one that there was too little to compare with the leader."
 
@@ -28,22 +28,22 @@ class Overview(NamedTuple):
 class Choice(NamedTuple):
     """What there is to choose from in one part, beside its leader."""
 
-    standing: Standing
-    others: list[int]  # the places of those that could be the best as well
-    hardly_tested: list[int]  # and of those that were hardly tested against the leader
+    ranked: RankedFindings
+    others: list[int]  # the positions of the other algorithms that could be the best
+    hardly_tested: list[int]  # the positions of those with too little to compare with the leader
 
     @property
     def has_leader(self) -> bool:
-        return bool(self.standing.family.methods)
+        return bool(self.ranked.family.methods)
 
 
-def overview(parts: list[Standing]) -> Overview:
-    choices = [_choice(standing) for standing in parts]
+def overview(parts: list[RankedFindings]) -> Overview:
+    choices = [_choice(ranked) for ranked in parts]
     first = choices[:MOST_PARTS]
     advice = [_recommendation(choice) for choice in first]
     tables = [table for choice in first if (table := _leaderboard(choice))]
     if len(choices) > 1:
-        titles = [prose.title(choice.standing.experiment) for choice in first]
+        titles = [prose.title(choice.ranked.experiment) for choice in first]
         advice = [f"{title}. {text}" for title, text in zip(titles, advice, strict=True)]
         advice.insert(0, _overall(choices))
         tables.insert(0, _grid(first, titles))
@@ -52,38 +52,39 @@ def overview(parts: list[Standing]) -> Overview:
     return Overview(advice, tables)
 
 
-def _choice(standing: Standing) -> Choice:
-    scored = [place for place, row in enumerate(standing.ranking) if row["n"]]
-    others = [at for at in scored if at != standing.leader and at not in standing.ruled_out]
-    unsettled = rivals_of(standing, standing.pairs, standing.leader).unsettled.values()
-    hardly_tested = sorted(set(scored).intersection(chain(*unsettled)))
-    return Choice(standing, others, hardly_tested)
+def _choice(ranked: RankedFindings) -> Choice:
+    scored = [position for position, row in enumerate(ranked.ranking) if row["n"]]
+    others = [at for at in scored if at != ranked.leader and at not in ranked.ruled_out]
+    by_reason = rivals_of(ranked, ranked.pairs, ranked.leader).hardly_tested
+    hardly_tested = sorted(set(scored).intersection(chain(*by_reason.values())))
+    return Choice(ranked, others, hardly_tested)
 
 
 def _recommendation(choice: Choice) -> str:
-    standing, leader = choice.standing, choice.standing.leader
+    ranked, leader = choice.ranked, choice.ranked.leader
     if not choice.has_leader:
         return "There is too little here to recommend any algorithm."
-    name, hardly_tested = standing.names[leader], choice.hardly_tested
+    name, hardly_tested = ranked.names[leader], choice.hardly_tested
     sentences = [f"Choose {name}."]
-    if leader in choice.standing.ruled_out:
+    if leader in choice.ranked.ruled_out:
         sentences = [f"{name} ranks first, but each algorithm has a rival that beats it."]
     elif not choice.others and not hardly_tested:
         sentences.append("It comes first, and no other is likely to be the best.")
-    if close := [place for place in choice.others if place not in hardly_tested]:
+    if close := [position for position in choice.others if position not in hardly_tested]:
         sentences.append(
-            f"It comes first, but its lead over {_few(standing, close)} could be chance, so "
+            f"It comes first, but its lead over {_few(ranked, close)} could be chance, so "
             "cost or simplicity may decide between them."
         )
     if hardly_tested:
         sentences.append(
-            f"There was too little to compare it with {listed(standing, hardly_tested)}."
+            f"There was too little to compare it with {listed(ranked, hardly_tested)}."
         )
     return " ".join(sentences)
 
 
 def _overall(choices: list[Choice]) -> str:
-    noun = "metric" if list(choices[0].standing.experiment.labels) == ["metric"] else "part"
+    """One recommendation for several parts."""
+    noun = "metric" if list(choices[0].ranked.experiment.labels) == ["metric"] else "part"
     decided = [choice for choice in choices if choice.has_leader]
     if not decided:
         return f"No {noun} has enough to recommend any algorithm."
@@ -92,17 +93,17 @@ def _overall(choices: list[Choice]) -> str:
         every = f"both {noun}s"
     if len(decided) < len(choices):
         every += " that could be tested"
-    leaders = {choice.standing.names[choice.standing.leader] for choice in decided}
+    leaders = {choice.ranked.names[choice.ranked.leader] for choice in decided}
     if len(leaders) == 1:
         return f"{leaders.pop()} comes first on {every}."
     safe = set.intersection(
-        *({c.standing.names[at] for at in (c.standing.leader, *c.others)} for c in decided)
+        *({c.ranked.names[at] for at in (c.ranked.leader, *c.others)} for c in decided)
     )
     if not safe:
         return f"No algorithm could be the best on {every}: decide which matters most."
     ranks = Counter[str]()
     for choice in decided:
-        for name, row in zip(choice.standing.names, choice.standing.ranking, strict=True):
+        for name, row in zip(choice.ranked.names, choice.ranked.ranking, strict=True):
             ranks[name] += row["mean_rank"]
     chosen = min(sorted(safe), key=ranks.__getitem__)
     best_of = f", and ranks highest of the {len(safe):,} that could" if len(safe) > 1 else ""
@@ -110,18 +111,20 @@ def _overall(choices: list[Choice]) -> str:
     return f"None comes first on {every}. For one choice, take {chosen}: {reason}."
 
 
-def _few(standing: Standing, places: list[int]) -> str:
+def _few(ranked: RankedFindings, positions: list[int]) -> str:
     """The names, unless a list of them would bury the advice."""
-    names = listed(standing, places)
-    return names if len(names) <= 80 or len(places) == 1 else f"{len(places):,} others (☆ below)"
+    names = listed(ranked, positions)
+    return (
+        names if len(names) <= 80 or len(positions) == 1 else f"{len(positions):,} others (☆ below)"
+    )
 
 
-def _marked(choice: Choice, place: int, own: Cell) -> Cell:
-    if not choice.has_leader or place not in (choice.standing.leader, *choice.others):
+def _marked(choice: Choice, position: int, own: Cell) -> Cell:
+    if not choice.has_leader or position not in (choice.ranked.leader, *choice.others):
         return own
-    if place == choice.standing.leader:
+    if position == choice.ranked.leader:
         return own._replace(bold=True, badge="★")
-    return own._replace(badge="?" if place in choice.hardly_tested else "☆")
+    return own._replace(badge="?" if position in choice.hardly_tested else "☆")
 
 
 def _legend(choices: list[Choice]) -> list[str]:
@@ -134,19 +137,19 @@ def _legend(choices: list[Choice]) -> list[str]:
 def _grid(choices: list[Choice], titles: list[str]) -> Table:
     columns, header = [], ["Algorithm"]
     for choice, title in zip(choices, titles, strict=True):
-        standing, board = choice.standing, choice.standing.quoted_leaderboard
+        ranked, board = choice.ranked, choice.ranked.quoted_leaderboard
         if board:
-            values = {row["algorithm"]: estimate(standing, row) for row in board}
+            values = {row["algorithm"]: estimate(ranked, row) for row in board}
             kind = board[0]["method"].procedure.title
-            rises = is_share(board[0]) or standing.experiment.higher_better
+            rises = is_share(board[0]) or ranked.experiment.higher_better
         else:
-            values = {row["algorithm"]: number(row["mean_rank"], 2) for row in standing.ranking}
+            values = {row["algorithm"]: number(row["mean_rank"], 2) for row in ranked.ranking}
             kind, rises = "mean rank", False
         header.append(f"{title} ({kind}, {direction_phrase(rises)})")
         columns.append(
             {
-                algorithm: _marked(choice, place, cell(values.get(algorithm, EMPTY)))
-                for algorithm, place in standing.places.items()
+                algorithm: _marked(choice, position, cell(values.get(algorithm, EMPTY)))
+                for algorithm, position in ranked.positions.items()
             }
         )
     algorithms = dict.fromkeys(algorithm for column in columns for algorithm in column)
@@ -158,14 +161,14 @@ def _grid(choices: list[Choice], titles: list[str]) -> Table:
 
 
 def _leaderboard(choice: Choice) -> Table | None:
-    standing = choice.standing
-    table = leaderboard(standing)
+    ranked = choice.ranked
+    table = leaderboard(ranked)
     if table is None:
         return None
-    places = [standing.places[row["algorithm"]] for row in standing.rows("leaderboard")]
+    positions = [ranked.positions[row["algorithm"]] for row in ranked.rows("leaderboard")]
     rows = [
-        [name, _marked(choice, place, score), *rest]
-        for place, (name, score, *rest) in zip(places, table.rows, strict=True)
+        [name, _marked(choice, position, score), *rest]
+        for position, (name, score, *rest) in zip(positions, table.rows, strict=True)
     ]
-    title = ", ".join(filter(None, [table.title, prose.title(standing.experiment)]))
+    title = ", ".join(filter(None, [table.title, prose.title(ranked.experiment)]))
     return replace(table, title=title, rows=rows, caption=[*_legend([choice]), *table.caption])

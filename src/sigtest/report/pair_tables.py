@@ -6,51 +6,54 @@ from itertools import combinations
 from sigtest.display import prose
 from sigtest.display.values import EMPTY, Value, interval, number, p_phrase, p_value, record
 from sigtest.phrases import percent
-from sigtest.report.content import Cell, Table, across, cell, text_cell, verdict_cell
-from sigtest.report.standing import Comparisons, Pair, Standing
+from sigtest.report.cells import Cell, Table, cell, header_and_rows, text_cell, verdict_cell
+from sigtest.report.ranked_findings import Comparisons, Pair, RankedFindings
 
-_MOST_LISTED = 10  # algorithms, whose pairs are all listed
+_MOST_LISTED = 10  # up to so many algorithms, every pair is listed
 _SIGNS = {1.0: "W", 0.0: ".", -1.0: "L"}
 
 
-def pairs(standing: Standing, *, with_notes: bool) -> Table | None:
-    """Those with the focus; else all where they are few, or those with the baseline."""
-    names, experiment, focus = standing.names, standing.experiment, standing.focus
-    title, places = "Pairs", list(combinations(range(min(len(names), _MOST_LISTED)), 2))
+def pairs(ranked: RankedFindings, *, with_notes: bool) -> Table | None:
+    """A row for each pair with the focus; or else for all pairs, or if many for the baseline's."""
+    names, experiment, focus = ranked.names, ranked.experiment, ranked.focus
+    title, positions = "Pairs", list(combinations(range(min(len(names), _MOST_LISTED)), 2))
     if focus is not None:
-        title, places = f"Pairs with {names[focus]}", [(focus, y) for y in range(len(names))]
+        title, positions = f"Pairs with {names[focus]}", [(focus, y) for y in range(len(names))]
     elif len(names) > _MOST_LISTED:
-        y = standing.baseline or 0
-        title, places = f"Pairs with {names[y]}", [(x, y) for x in range(len(names))]
-    places = [(x, y) for x, y in places if x != y]
-    if not places:
+        y = ranked.baseline or 0
+        title, positions = f"Pairs with {names[y]}", [(x, y) for x in range(len(names))]
+    positions = [(x, y) for x, y in positions if x != y]
+    if not positions:
         return None
-    rows = [standing.family.between(*at) for at in places]
+    rows = [ranked.family.between(*at) for at in positions]
     columns = {
-        "x": [text_cell(names[x]) for x, _ in places],
-        "y": [text_cell(names[y]) for _, y in places],
+        "x": [text_cell(names[x]) for x, _ in positions],
+        "y": [text_cell(names[y]) for _, y in positions],
         "Verdict": [verdict_cell(row.verdict) for row in rows],
     }
-    caption = [f"Verdicts are for x{_by(standing.family)}."]
-    caption += standing.pair_notes() if with_notes else []
+    caption = [f"Verdicts are for x{_by(ranked.family)}."]
+    caption += ranked.pair_notes() if with_notes else []
     p_values = {"Adj. p": [cell(p_value(row.p, experiment.alpha)) for row in rows]}
 
-    def so_far(briefer: Table | None) -> Table:
-        way_back = None if briefer is None else lambda: briefer
+    def so_far(less_detailed: Table | None) -> Table:
+        way_back = None if less_detailed is None else lambda: less_detailed
         return Table(
-            "pairs", title, [*caption], *across(columns | p_values), labels=2, briefer=way_back
+            "pairs",
+            title,
+            [*caption],
+            *header_and_rows(columns | p_values),
+            labels=2,
+            less_detailed=way_back,
         )
 
     table = so_far(None)
-    differences = [_difference(standing, row, row.centre, signed=True) for row in rows]
+    differences = [_difference(ranked, row, row.centre, signed=True) for row in rows]
     if any(difference.text for difference in differences):
         columns["Difference"] = list(map(cell, differences))
-        columns[f"{percent(1 - experiment.alpha)} interval"] = [
-            _interval(standing, r) for r in rows
-        ]
+        columns[f"{percent(1 - experiment.alpha)} interval"] = [_interval(ranked, r) for r in rows]
         caption += _about_differences(rows)
         table = so_far(table)
-    columns["W/T/L"] = [text_cell(record(*standing.record(row))) for row in rows]
+    columns["W/T/L"] = [text_cell(record(*ranked.record(row))) for row in rows]
     caption.append(
         f"W/T/L counts the {prose.tallied(experiment)} on which x is better, level and worse."
     )
@@ -63,20 +66,18 @@ def _by(pairs: Comparisons) -> str:
     return f", by {prose.tests(pairs.methods)}{prose.adjusted(next(iter(pairs.methods)))}"
 
 
-def _difference(standing: Standing, pair: Pair, value: float, *, signed: bool = False) -> Value:
-    """Nothing where it would be a raw average over datasets whose scales differ."""
+def _difference(ranked: RankedFindings, pair: Pair, value: float, *, signed: bool = False) -> Value:
+    """Show a difference, unless it would be a raw average over datasets whose scales differ."""
     style = {"signed": signed, "may_vanish": pair.verdict == 0}  # a WIN must not round to 0
     if not pair.method.relative:
-        return (
-            number(value, standing.decimals, **style) if standing.experiment.shared_scale else EMPTY
-        )
+        return number(value, ranked.decimals, **style) if ranked.experiment.shared_scale else EMPTY
     share = number(100 * value, 1, **style)
     return share if share.number is None else Value(f"{share.text}%", value, "+0.0%;-0.0%")
 
 
-def _interval(standing: Standing, pair: Pair) -> Cell:
+def _interval(ranked: RankedFindings, pair: Pair) -> Cell:
     def show(end: float) -> Value:
-        return _difference(standing, pair, end)
+        return _difference(ranked, pair, end)
 
     return text_cell(interval(pair.low, pair.high, show) if show(0.0).text else "")
 
@@ -93,25 +94,26 @@ def _about_differences(rows: list[Pair]) -> list[str]:
     return sentences
 
 
-def of_all_pairs(standing: Standing) -> list[str]:
+def of_all_pairs(ranked: RankedFindings) -> list[str]:
     """A caution for whatever shows the verdicts of all pairs in a report with a focus."""
-    if standing.focus is None:
+    if ranked.focus is None:
         return []
     return [
         f"These verdicts are adjusted for all pairs, so they can differ from those of the pairs "
-        f"with {standing.names[standing.focus]} alone."
+        f"with {ranked.names[ranked.focus]} alone."
     ]
 
 
-def only_some(standing: Standing) -> list[str]:
-    if len(standing.shown) == len(standing.names):
+def only_some(ranked: RankedFindings) -> list[str]:
+    """A sentence for a caption, if the table leaves some algorithms out."""
+    if len(ranked.shown) == len(ranked.names):
         return []
-    return [f"Only {len(standing.shown)} of the {len(standing.names):,} algorithms are shown."]
+    return [f"Only {len(ranked.shown)} of the {len(ranked.names):,} algorithms are shown."]
 
 
-def matrix(standing: Standing, *, details: bool = True) -> Table:
-    experiment, shown = standing.experiment, standing.shown
-    averaged = experiment.shared_scale or all(method.relative for method in standing.pairs.methods)
+def matrix(ranked: RankedFindings, *, details: bool = True) -> Table:
+    experiment, shown = ranked.experiment, ranked.shown
+    averaged = experiment.shared_scale or all(method.relative for method in ranked.pairs.methods)
     lines = {
         "Mean difference": f"the mean difference in {prose.measure(experiment)}",
         "Wins/ties/losses": f"wins/ties/losses over the {prose.tallied(experiment)}",
@@ -120,15 +122,15 @@ def matrix(standing: Standing, *, details: bool = True) -> Table:
     # A mark needs a number to stand by, so without a difference the p comes first.
     order = ([0, 1, 2] if averaged else [2, 1])[: None if details else 1]
 
-    def entry(x: int, y: int) -> Cell:
+    def cell_of(x: int, y: int) -> Cell:
         if x == y:
             return cell(EMPTY)
-        pair = standing.pairs.between(x, y)
+        pair = ranked.pairs.between(x, y)
         if math.isnan(pair.verdict):
             return verdict_cell(pair.verdict)
         values = (
-            _difference(standing, pair, pair.mean, signed=True),
-            Value(record(*standing.record(pair))),
+            _difference(ranked, pair, pair.mean, signed=True),
+            Value(record(*ranked.record(pair))),
             p_value(pair.p, experiment.alpha)._replace(text=p_phrase(pair.p, experiment.alpha)),
         )
         return cell(*(values[line] for line in order), verdict=pair.verdict)
@@ -136,41 +138,41 @@ def matrix(standing: Standing, *, details: bool = True) -> Table:
     names, meanings = ([texts[line] for line in order] for texts in ([*lines], [*lines.values()]))
     caption = [
         f"Row against column: {', '.join(meanings)}.",
-        f"▲ marks a row that is significantly better, ▼ significantly worse{_by(standing.pairs)}.",
+        f"▲ marks a row that is significantly better, ▼ significantly worse{_by(ranked.pairs)}.",
         *(
             []
             if experiment.shared_scale or not averaged
             else ["Percentages are of typical scores."]
         ),
-        *of_all_pairs(standing),
-        *only_some(standing),
+        *of_all_pairs(ranked),
+        *only_some(ranked),
     ]
     return Table(
         "matrix",
         "Matrix",
         caption,
-        ["", *(standing.names[y] for y in shown)],
-        [[text_cell(standing.names[x]), *(entry(x, y) for y in shown)] for x in shown],
+        ["", *(ranked.names[y] for y in shown)],
+        [[text_cell(ranked.names[x]), *(cell_of(x, y) for y in shown)] for x in shown],
         stacked=tuple(names),
-        briefer=lambda: matrix(standing, details=False) if details else verdict_grid(standing),
+        less_detailed=lambda: matrix(ranked, details=False) if details else verdict_grid(ranked),
     )
 
 
-def verdict_grid(standing: Standing) -> Table:
-    """The matrix at its narrowest."""
-    shown = standing.shown
+def verdict_grid(ranked: RankedFindings) -> Table:
+    """The narrowest form of the matrix, with one letter for each verdict."""
+    shown = ranked.shown
     width = len(str(shown[-1] + 1))
 
     def sign(x: int, y: int) -> Cell:
-        return text_cell("" if x == y else _SIGNS.get(standing.pairs.between(x, y).verdict, "?"))
+        return text_cell("" if x == y else _SIGNS.get(ranked.pairs.between(x, y).verdict, "?"))
 
     rows = [
-        [text_cell(f"{x + 1:>{width}} {standing.names[x]}"), *(sign(x, y) for y in shown)]
+        [text_cell(f"{x + 1:>{width}} {ranked.names[x]}"), *(sign(x, y) for y in shown)]
         for x in shown
     ]
     caption = [
         "Row against column: W significantly better, L significantly worse, . a tie, ? untested.",
-        *of_all_pairs(standing),
-        *only_some(standing),
+        *of_all_pairs(ranked),
+        *only_some(ranked),
     ]
     return Table("matrix", "Matrix", caption, ["", *(str(y + 1) for y in shown)], rows)

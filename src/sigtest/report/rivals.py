@@ -7,36 +7,36 @@ from typing import NamedTuple
 from sigtest.display import prose
 from sigtest.notes import Note
 from sigtest.phrases import counted
-from sigtest.report.standing import Comparisons, Pair, Standing
+from sigtest.report.ranked_findings import Comparisons, Pair, RankedFindings
 
 
 class Rivals(NamedTuple):
-    """Each rival of one algorithm is in exactly one list, by its place."""
+    """The positions of one algorithm's rivals. Each is in exactly one list."""
 
     worse: list[int]
     better: list[int]
-    level: list[int]
-    unsettled: dict[str, list[int]]  # by the reason why there was too little to tell
+    tied: list[int]
+    hardly_tested: dict[str, list[int]]  # by the reason why there was too little to tell
 
 
-def rivals_of(standing: Standing, pairs: Comparisons, subject: int) -> Rivals:
+def rivals_of(ranked: RankedFindings, pairs: Comparisons, subject: int) -> Rivals:
     rivals = Rivals([], [], [], defaultdict(list))
-    for place in range(len(standing.names)):
-        if place == subject:
+    for position in range(len(ranked.names)):
+        if position == subject:
             continue
-        pair = pairs.between(subject, place)
+        pair = pairs.between(subject, position)
         if abs(pair.verdict) == 1:
-            (rivals.worse if pair.verdict > 0 else rivals.better).append(place)
-        elif reason := _too_little(standing, pair, [subject, place]):
-            rivals.unsettled[reason].append(place)
+            (rivals.worse if pair.verdict > 0 else rivals.better).append(position)
+        elif reason := _too_little(ranked, pair, [subject, position]):
+            rivals.hardly_tested[reason].append(position)
         else:
-            rivals.level.append(place)
+            rivals.tied.append(position)
     return rivals
 
 
-def _too_little(standing: Standing, pair: Pair, places: list[int]) -> str:
-    """Why a pair with no significant difference was hardly tested, if it was."""
-    experiment, own = standing.experiment, [standing.ranking[place]["n"] for place in places]
+def _too_little(ranked: RankedFindings, pair: Pair, positions: list[int]) -> str:
+    """The reason why a pair's tie means little, or "" if there was enough to test it on."""
+    experiment, own = ranked.experiment, [ranked.ranking[position]["n"] for position in positions]
     unit = prose.unit(experiment)
     if Note.UNKNOWN_RATIO in pair.notes:
         return "the test/train ratio is unknown"
@@ -44,7 +44,7 @@ def _too_little(standing: Standing, pair: Pair, places: list[int]) -> str:
         return "the better of the two failed on whole datasets"
     if not experiment.design.paired:
         return f"one side has only {counted(min(own), 'run')}" if min(own) < 3 else ""
-    shared = sum(standing.record(pair))
+    shared = sum(ranked.record(pair))
     if Note.TOO_FEW_UNITS in pair.notes:
         return f"this test could not find a difference on so few {unit}s"
     whole = experiment.datasets if unit == "dataset" else max(own)

@@ -8,7 +8,7 @@ from pandas.api.types import is_list_like
 from sigtest.display.values import MOST_DECIMALS
 from sigtest.errors import Keyword, ResultsError, misfit
 
-# Of the optional frames of ``Findings``.
+# For each section, the optional frames of ``Findings`` that it needs.
 _NEEDS = {
     "summary": ("best", "leaderboard", "suite"),
     "method": ("omnibus",),
@@ -25,8 +25,10 @@ _OF_ALL_PAIRS = ("matrix", "diagram")
 
 
 class Contents(NamedTuple):
+    """What a report is to show."""
+
     sections: frozenset[str]
-    chosen: bool  # by the user, so each is shown even where another repeats it
+    chosen: bool  # the user named the sections, so each is shown even if another repeats it
     digits: int | None
 
     @property
@@ -35,7 +37,11 @@ class Contents(NamedTuple):
 
 
 def contents(sections: Sequence[str] | None, digits: int | None, *, focused: bool) -> Contents:
-    """A focus has a family of its own, so by default it leaves out what shows that of all pairs."""
+    """Check a report's options.
+
+    With a focus, p-values are corrected over its pairs alone. The matrix and the diagram are
+    corrected over all pairs and could seem to disagree, so they are then left out by default.
+    """
     if digits is not None and (isinstance(digits, bool) or digits not in range(MOST_DECIMALS + 1)):
         raise ResultsError(
             Keyword("digits", digits), f" must be a whole number of decimals, 0 to {MOST_DECIMALS}."

@@ -11,9 +11,9 @@ from sigtest.display import prose
 from sigtest.display.palette import LOOKS
 from sigtest.display.values import label
 from sigtest.report import pair_tables
-from sigtest.report.content import Cell, Table
+from sigtest.report.cells import Cell, Table
 from sigtest.report.dataset_table import per_dataset
-from sigtest.report.standing import Standing
+from sigtest.report.ranked_findings import RankedFindings
 
 if TYPE_CHECKING:
     from pandas.io.formats.style import Styler
@@ -30,7 +30,7 @@ _RULES = {
 
 
 def matrix(findings: Sequence[Findings]) -> "Styler":
-    parts = list(map(Standing, findings))
+    parts = list(map(RankedFindings, findings))
     used = [method for part in parts for method in list(part.pairs.methods)[:1]]
     tables = [(part, pair_tables.matrix(part)) for part in parts]
     return _styler(tables, [f"{label(method)}." for method in used])
@@ -38,11 +38,11 @@ def matrix(findings: Sequence[Findings]) -> "Styler":
 
 def table(findings: Sequence[Findings]) -> "Styler":
     return _styler(
-        [(part, own) for part in map(Standing, findings) if (own := per_dataset(part))], []
+        [(part, own) for part in map(RankedFindings, findings) if (own := per_dataset(part))], []
     )
 
 
-def _styler(tables: list[tuple[Standing, Table]], more: list[str]) -> "Styler":
+def _styler(tables: list[tuple[RankedFindings, Table]], more: list[str]) -> "Styler":
     """The parts' tables, one under another."""
     parts, texts, looks = [table for _, table in tables], [], []
     for part in parts:
@@ -57,7 +57,7 @@ def _styler(tables: list[tuple[Standing, Table]], more: list[str]) -> "Styler":
         ]
         looks.append(pd.DataFrame(css, *axes))
     keys = (
-        _distinct([prose.title(standing.experiment) for standing, _ in tables])
+        _distinct([prose.title(ranked.experiment) for ranked, _ in tables])
         if len(parts) > 1
         else None
     )

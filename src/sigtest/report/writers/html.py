@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from sigtest.display.palette import LOOKS
-from sigtest.report.content import Table
+from sigtest.report.cells import Table
 from sigtest.report.document import TITLE, Chapter, Document
 from sigtest.report.overview import MOST_PARTS
 
@@ -20,7 +20,7 @@ def write(document: Document) -> bytes:
 
 def as_html(document: Document, *, whole_page: bool) -> str:
     def tables_of(chapter: Chapter) -> list[Table]:
-        """Less a leaderboard that the overview has shown."""
+        """A chapter's tables, without a leaderboard that the overview has already shown."""
         shown = document.overview and chapter.number < MOST_PARTS
         return [table for table in chapter.tables if not (shown and table.section == "leaderboard")]
 
@@ -36,7 +36,7 @@ def as_html(document: Document, *, whole_page: bool) -> str:
 
 
 def _svg(chapter: Chapter) -> str:
-    """An element for a page, whose text stays text, for the browser's fonts to draw."""
+    """The diagram as an inline SVG element, whose text the browser's own fonts will draw."""
     text = chapter.picture("svg").decode()
     opening, rest = text[text.index("<svg") :].split(">", 1)
     return re.sub(r' xmlns(:\w+)?="[^"]*"', "", opening) + ">" + rest

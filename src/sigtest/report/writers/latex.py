@@ -4,7 +4,7 @@ import re
 
 from sigtest.errors import misfit
 from sigtest.options import Typesetting, declared
-from sigtest.report.content import Sentence
+from sigtest.report.cells import Sentence
 from sigtest.report.document import Chapter, Document
 from sigtest.report.writers import tex_tables
 from sigtest.report.writers.bibtex import key
@@ -66,8 +66,8 @@ def _floats(chapter: Chapter, part: str, stem: str, width: str | None) -> list[s
     if chapter.has_diagram:
         from sigtest.report.writers.tex_diagram import figure
 
-        standing, caption = chapter.standing, [name("Mean ranks"), *chapter.diagram_caption]
-        floats.append(figure(standing.findings, caption, label("diagram"), width))
+        ranked, caption = chapter.ranked, [name("Mean ranks"), *chapter.diagram_caption]
+        floats.append(figure(ranked.findings, caption, label("diagram"), width))
     elif chapter.diagram_caption:
         floats.append(f"% {paragraph(' '.join(chapter.diagram_caption))}")
     for table in chapter.tables:

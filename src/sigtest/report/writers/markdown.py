@@ -3,7 +3,7 @@
 import base64
 import re
 
-from sigtest.report.content import Cell, Table
+from sigtest.report.cells import Cell, Table
 from sigtest.report.document import TITLE, Chapter, Document
 
 _DPI = 110
@@ -41,7 +41,7 @@ def _in_words(chapter: Chapter) -> str:
     """The picture's alternative text, for sites such as github.com that drop embedded ones."""
     from sigtest.plots.diagram_content import content_of
 
-    content = content_of(chapter.standing.findings)
+    content = content_of(chapter.ranked.findings)
     return " ".join(["Critical-difference diagram.", *content.description()])
 
 

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 from sigtest.display.palette import LOOKS
 from sigtest.display.values import Value
 from sigtest.errors import ResultsError
-from sigtest.report.content import Cell
+from sigtest.report.cells import Cell
 
 MOST_ROWS, MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
-# In characters: of a page on its side, and beyond which a header wraps.
-PAGE, _LONG_HEADER = 125, 22
+PAGE = 125  # the characters across a page in landscape
+_LONG_HEADER = 22  # a header wraps beyond so many characters
 _FOOTER = "&L&A&RPage &P of &N"
-_WIDEST = 160  # characters, that still print legibly on one page
+_WIDEST = 160  # the most characters that still print legibly across one page
 _LEAST_SCALE = 70  # percent, at which 11 points print as almost 8
 _TALLEST = 409  # points; Excel's limit
 
 
-class Look(NamedTuple):
-    """Properties of XlsxWriter's formats."""
+class Format(NamedTuple):
+    """How a cell looks. The fields are properties of XlsxWriter's formats."""
 
     align: str = "left"
     indent: int = 0
@@ -35,14 +35,14 @@ class Look(NamedTuple):
 
 
 class Column(NamedTuple):
-    look: Look
+    cell_format: Format
     room: int = 60  # characters, beyond which text wraps
     marked: bool = False  # some of its numbers have a mark
 
 
-TITLE = Look(bold=True, font_size=13)
-HEADER = Look(bold=True, bottom=1, bg_color="#E4E7EB")
-CAPTION = Look(font_color="#555555")
+TITLE = Format(bold=True, font_size=13)
+HEADER = Format(bold=True, bottom=1, bg_color="#E4E7EB")
+CAPTION = Format(font_color="#555555")
 
 
 def check_size(name: str, rows: int, columns: int) -> None:
@@ -55,7 +55,7 @@ def check_size(name: str, rows: int, columns: int) -> None:
 
 
 class Sheet:
-    """Written from the top down, and then finished."""
+    """A worksheet that is written from the top down. Call ``finish`` at the end."""
 
     def __init__(self, book: Any, name: str) -> None:
         self.page = book.add_worksheet(name)
@@ -64,39 +64,44 @@ class Sheet:
         self.page.set_footer(_FOOTER)
         self.row = 0
         self._book = book
-        self._formats: dict[tuple[Look, str], Any] = {}
+        self._formats: dict[tuple[Format, str], Any] = {}
         self._characters: dict[int, int] = {}
-        self._paragraphs: list[tuple[int, str, Look]] = []
+        self._paragraphs: list[tuple[int, str, Format]] = []
 
-    def paragraph(self, text: str, look: Look = Look()) -> None:  # noqa: B008 (it is immutable)
+    def paragraph(self, text: str, cell_format: Format = Format()) -> None:  # noqa: B008 (it is immutable)
         """Text that wraps across the page. It is written last, when the columns are known."""
-        self._paragraphs.append((self.row, text, look._replace(text_wrap=True)))
+        self._paragraphs.append((self.row, text, cell_format._replace(text_wrap=True)))
         self.row += 1
 
     def header(self, names: list[str], columns: list[Column]) -> None:
         check_size(self.page.name, self.row + 1, len(names))
-        for column, (name, (look, _, _)) in enumerate(zip(names, columns, strict=True)):
-            own = HEADER._replace(align=look.align, indent=look.indent, valign="bottom")
+        for column, (name, (cell_format, _, _)) in enumerate(zip(names, columns, strict=True)):
+            own = HEADER._replace(
+                align=cell_format.align, indent=cell_format.indent, valign="bottom"
+            )
             self._write(self.row, column, Value(name), own._replace(text_wrap=True))
-            self._fit(column, min(_width(name), _LONG_HEADER) + look.indent + 1)
+            self._fit(column, min(_width(name), _LONG_HEADER) + cell_format.indent + 1)
         self._heighten(self.row, max(_lines(name, _LONG_HEADER) for name in names))
         self.row += 1
 
     def cells(self, cells: list[Cell], columns: list[Column], *, ruled: bool = False) -> None:
-        """Cells of one value each."""
+        """Write a row of cells that hold one value each."""
         check_size(self.page.name, self.row + 1, len(cells))
         lines = 1
-        for at, (cell, (look, room, marked)) in enumerate(zip(cells, columns, strict=True)):
+        for at, (cell, (cell_format, room, marked)) in enumerate(zip(cells, columns, strict=True)):
             value = cell.values[0]
             if ruled or cell.bold or cell.verdict is not None:
-                look = _stressed(look, cell.verdict, bold=cell.bold, ruled=ruled)
+                cell_format = _stressed(cell_format, cell.verdict, bold=cell.bold, ruled=ruled)
             if marked and value.number is not None:
                 value = value._replace(format=_with_mark(value.format, cell.mark()))
             width = _width(value.text) + 2 * marked
             if width > room:
-                look, lines = look._replace(text_wrap=True), max(lines, _lines(value.text, room))
-            self._write(self.row, at, value, look)
-            self._fit(at, min(width, room) + look.indent)
+                cell_format, lines = (
+                    cell_format._replace(text_wrap=True),
+                    max(lines, _lines(value.text, room)),
+                )
+            self._write(self.row, at, value, cell_format)
+            self._fit(at, min(width, room) + cell_format.indent)
         self._heighten(self.row, lines)
         self.row += 1
 
@@ -113,12 +118,12 @@ class Sheet:
             self.page.set_column(column, column, width)
         whole = sum(widths) <= _WIDEST
         across = len(widths) if whole else self._columns_within(PAGE)
-        for row, text, look in self._paragraphs:
+        for row, text, cell_format in self._paragraphs:
             if across > 1:
                 self.page.merge_range(row, 0, row, across - 1, "")
-            self._write(row, 0, Value(text), look)
-            room = int(sum(widths[:across]) * 11 / look.font_size)
-            self._heighten(row, _lines(text, room) * look.font_size / 11)
+            self._write(row, 0, Value(text), cell_format)
+            room = int(sum(widths[:across]) * 11 / cell_format.font_size)
+            self._heighten(row, _lines(text, room) * cell_format.font_size / 11)
         if whole:
             self.page.fit_to_pages(1, 0)
         else:
@@ -128,7 +133,7 @@ class Sheet:
                 self.page.repeat_columns(0, labels - 1)
 
     def print_first_columns(self) -> None:
-        """Of a long list, print the columns that fit one page, and say so."""
+        """Print only the columns that fit across one page, and say so in the footer."""
         if (columns := self._columns_within(_WIDEST)) < len(self._characters):
             self.page.print_area(0, 0, self.row - 1, columns - 1)
             self.page.fit_to_pages(1, 0)
@@ -141,7 +146,7 @@ class Sheet:
         return max(sum(total <= room for total in accumulate(self._widths())), 1)
 
     def _heighten(self, row: int, lines: float) -> None:
-        """Not every program fits its rows on opening."""
+        """Set a row's height, since not every program fits its rows when it opens a file."""
         if lines > 1:
             self.page.set_row(row, min(15 * lines + 3, _TALLEST))
 
@@ -149,12 +154,12 @@ class Sheet:
         if characters > self._characters.get(column, 0):
             self._characters[column] = characters
 
-    def _write(self, row: int, column: int, value: Value, look: Look) -> None:
-        text, style = value.text, self._formats.get((look, value.format))
+    def _write(self, row: int, column: int, value: Value, cell_format: Format) -> None:
+        text, style = value.text, self._formats.get((cell_format, value.format))
         if style is None:
-            properties = {name: chosen for name, chosen in look._asdict().items() if chosen}
+            properties = {name: chosen for name, chosen in cell_format._asdict().items() if chosen}
             style = self._book.add_format(properties | {"num_format": value.format or "General"})
-            self._formats[look, value.format] = style
+            self._formats[cell_format, value.format] = style
         if value.number is not None:
             self.page.write_number(row, column, value.number, style)
         elif len(text) > _MOST_CHARACTERS:
@@ -167,24 +172,24 @@ class Sheet:
             self.page.write_rich_string(row, column, text[0], text[1], text[2:], style)
         elif text:
             self.page.write_string(row, column, text, style)
-        elif look.bg_color or look.top:
+        elif cell_format.bg_color or cell_format.top:
             self.page.write_blank(row, column, None, style)
 
 
 @cache
-def _stressed(look: Look, verdict: int | None, *, bold: bool, ruled: bool) -> Look:
+def _stressed(cell_format: Format, verdict: int | None, *, bold: bool, ruled: bool) -> Format:
     tint = None if verdict is None else LOOKS[verdict].tint
-    return look._replace(top=int(ruled), bold=bold, bg_color=tint)
+    return cell_format._replace(top=int(ruled), bold=bold, bg_color=tint)
 
 
 def _with_mark(number_format: str, mark: str) -> str:
-    """There, a mark shows without turning the number into text. No mark takes the same room."""
+    """Put a mark, or a blank as wide, into a number format, so that the cell stays a number."""
     ending = f'"{mark}"' if mark else "_ _W"
     return ";".join(piece + ending for piece in number_format.split(";")).replace('""', "")
 
 
 def _width(text: str) -> int:
-    """In digits. A character of three bytes is mostly as wide as two."""
+    """The width of text in digits. A character of three bytes is mostly as wide as two."""
     return len(text) if text.isascii() else max(len(text), len(text.encode()) * 2 // 3)
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from sigtest.report.content import MARKS, Cell, Table, fit_columns
+from sigtest.report.cells import MARKS, Cell, Table, fit_columns
 from sigtest.report.writers.tex_text import (
     as_float,
     ems,
@@ -28,13 +28,13 @@ FITTING = r"""% Sets a table at #1 points, and scales it down if it would leave 
   \ifdim\wd\sigtestbox>\linewidth\csname box_resize_to_wd:Nn\endcsname\sigtestbox{\linewidth}\fi
   \usebox{\sigtestbox}}"""
 
-# In points. The room is that of the narrowest column and page of the usual two-column styles.
-_LEAST, _SMALL, _LARGE = 6, 7, 9
+_LEAST, _SMALL, _LARGE = 6, 7, 9  # font sizes, in points
+# The width in points of the narrowest column and page among the usual two-column styles.
 _ROOM = {"column": 219, "page": 450}
-_HEIGHT = 515  # of a float with its caption, less its rules
-# In ems. A mark hangs in the gap after its column, so that the digits stay in line.
-_GAP, _LONG, _MEDIUM, _SHORT = 0.8, 19, 12, 7
-_BOLD = 0.16  # how much wider it is
+_HEIGHT = 515  # the points that a float may take with its caption, apart from its rules
+_GAP = 0.8  # ems between columns. A mark hangs in this gap, so that the digits stay in line
+_LONG, _MEDIUM, _SHORT = 19, 12, 7  # widths in ems at which names may be wrapped
+_BOLD = 0.16  # the share by which bold text is wider
 _NO_MARKS = dict.fromkeys(MARKS, "")
 
 
@@ -80,22 +80,22 @@ def _choose(table: Table, width: str) -> _Layout:
     for layout, size in _layouts(table):
         if layout.fits(width, size):
             return layout
-    while table.briefer:
-        table = table.briefer()
+    while table.less_detailed:
+        table = table.less_detailed()
     return _lay_out(table, _SHORT, _MEDIUM if width == "page" else _SHORT)
 
 
 def _layouts(table: Table) -> Iterator[tuple[_Layout, int]]:
-    """Ever narrower: names wrap, detail goes, the type shrinks, and the columns get numbers."""
+    """Ever narrower layouts: names wrap, detail goes, type shrinks, and columns get numbers."""
     while True:
         for headers in (_LONG, _SHORT, 0):
             yield _lay_out(table, headers, _LONG), _SMALL
         # A few long names are no reason to show less of every row.
         if sum(ems(row[0].values[0].text) > _MEDIUM for row in table.rows) <= len(table.rows) / 10:
             yield _lay_out(table, 0, _MEDIUM), _SMALL
-        if table.briefer is None:
+        if table.less_detailed is None:
             break
-        table = table.briefer()
+        table = table.less_detailed()
     for own in [table, _numbered(table)] if table.names_across else [table]:
         for names in (_MEDIUM, _SHORT):
             yield _lay_out(own, 0, names, tight=True), _LEAST
@@ -109,8 +109,8 @@ def _numbered(table: Table) -> Table:
 
 
 def _lay_out(table: Table, headers: float, names: float, *, tight: bool = False) -> _Layout:
-    """With so much room for a header and a row's name. ``tight`` wraps the footer's counts too."""
-    longest = 12 if tight else 20  # letters, that stay together
+    """Wrap the headers and the rows' names at so many ems. ``tight`` wraps the footer too."""
+    longest = 12 if tight else 20  # the most letters that stay on one line without a break
 
     def lines(cell: Cell, room: float) -> list[str]:
         if cell.values[0].number is None:
@@ -152,7 +152,7 @@ def _wrap(text: str, room: float, longest: int) -> list[str]:
 
 
 def _pages(layout: _Layout, columns: list[int], points: float) -> list[range]:
-    """Sets of rows of about equal height."""
+    """Split the rows into pages of about equal height."""
     heights = [_height(layout, row, columns) for row in range(len(layout.rows))]
     room = points / (_SMALL + 1) - max(len(layout.header[i]) for i in columns)
     foot = sum(heights[len(layout.table.rows) :])
@@ -172,7 +172,7 @@ def _height(layout: _Layout, row: int, columns: list[int]) -> float:
 
 
 def _tabular(layout: _Layout, columns: list[int], rows: range) -> tuple[str, float]:
-    """The source, and its height in lines."""
+    """The LaTeX of one tabular, and its height in lines."""
     table = layout.table
     kinds = ["l" if i < table.labels else "r" for i in columns]
     end = rf"@{{\hspace{{{_GAP}em}}}}" if table.marked()[columns[-1]] else "@{}"

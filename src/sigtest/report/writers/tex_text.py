@@ -81,7 +81,7 @@ def pieces(text: str, longest: int) -> list[str]:
 
 
 def paragraph(text: str) -> str:
-    """With true minus signs, and places to break a word that is too long for a column."""
+    """Escape running text, with true minus signs and breaks in words too long for a column."""
     words = with_minus_signs(text).split(" ")
     return " ".join(
         r"\hspace{0pt}".join(map(escape, pieces(word, 20))) if ems(word) > 14 else escape(word)
@@ -90,7 +90,7 @@ def paragraph(text: str) -> str:
 
 
 def escape(text: str) -> str:
-    """The text itself, with no ligatures. Other scripts are left to XeLaTeX or LuaLaTeX."""
+    """LaTeX that prints the text with no ligatures. Other scripts need XeLaTeX or LuaLaTeX."""
     composed = unicodedata.normalize("NFC", text)
     escaped = _LETTER_AND_MARKS.sub(lambda match: _source(match[0]), composed)
     return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)
@@ -130,7 +130,7 @@ def _accented(base: str, marks: list[str]) -> str:
 
 
 def _symbol(character: str) -> str:
-    """From pylatexenc's table. One whose package is not loaded prints its code point."""
+    """A symbol from pylatexenc's table. If its package is not loaded, its code point prints."""
     from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
     if unicodedata.category(character) in ("Cf", "Mn"):
@@ -149,6 +149,6 @@ def _symbol(character: str) -> str:
 
 
 def as_float(kind: str, width: str, lines: list[str]) -> str:
-    """A "table" or "figure", across a column or the page."""
-    environment, places = (f"{kind}*", "tp") if width == "page" else (kind, "htbp")
-    return "\n".join([rf"\begin{{{environment}}}[{places}]", *lines, rf"\end{{{environment}}}"])
+    """Wrap lines in a "table" or "figure" float, across a column or the page."""
+    environment, positions = (f"{kind}*", "tp") if width == "page" else (kind, "htbp")
+    return "\n".join([rf"\begin{{{environment}}}[{positions}]", *lines, rf"\end{{{environment}}}"])

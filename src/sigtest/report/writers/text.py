@@ -5,14 +5,14 @@ from dataclasses import replace
 from unicodedata import combining, east_asian_width
 
 from sigtest.notes import Note
-from sigtest.report.content import IN_BOLD, Table, fit_columns
+from sigtest.report.cells import IN_BOLD, Table, fit_columns
 from sigtest.report.dataset_table import lacking_ratio
 from sigtest.report.document import Chapter, Document
 from sigtest.report.pair_tables import verdict_grid
-from sigtest.report.standing import Standing
+from sigtest.report.ranked_findings import RankedFindings
 
 _MARKS = {1: "W", -1: "L"}
-# More would scroll the verdict away.
+# A printed report stops at these sizes, or its summary would scroll far off the screen.
 _MOST_LINES, _MOST_CELLS, _MOST_PARTS = 100, 2000, 60
 # Advice is for whoever runs the analysis, so no saved report has it.
 _GIVE_RATIO = (
@@ -42,15 +42,15 @@ def _chapter(chapter: Chapter, width: int) -> list[str]:
         blocks.append(block("Summary", [], chapter.summary))
     if chapter.method:
         blocks.append(block("Method", [], [" ".join(map(str, chapter.method))]))
-    if chapter.contents.sections & {"summary", "datasets"} and _lacks_ratio(chapter.standing):
+    if chapter.contents.sections & {"summary", "datasets"} and _lacks_ratio(chapter.ranked):
         blocks.append("\n".join(_wrap(_GIVE_RATIO, width)))
     left_out = []
     for section in chapter.table_sections:
-        experiment, wanted = chapter.standing.experiment, chapter.contents.chosen
+        experiment, wanted = chapter.ranked.experiment, chapter.contents.chosen
         if section == "datasets" and experiment.datasets > _MOST_LINES and not wanted:
             left_out.append(section)
             continue
-        table = verdict_grid(chapter.standing) if section == "matrix" else chapter.table(section)
+        table = verdict_grid(chapter.ranked) if section == "matrix" else chapter.table(section)
         if table is None:
             continue
         if section in ("leaderboard", "ranking") and len(table.rows) > _MOST_LINES:
@@ -74,8 +74,8 @@ def _chapter(chapter: Chapter, width: int) -> list[str]:
     return blocks
 
 
-def _lacks_ratio(standing: Standing) -> bool:
-    return standing.pairs.has_note(Note.UNKNOWN_RATIO) or lacking_ratio(standing) > 0
+def _lacks_ratio(ranked: RankedFindings) -> bool:
+    return ranked.pairs.has_note(Note.UNKNOWN_RATIO) or lacking_ratio(ranked) > 0
 
 
 def _heading(title: str, rule: str, width: int) -> str:

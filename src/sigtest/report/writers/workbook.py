@@ -7,19 +7,19 @@ from typing import Any
 import xlsxwriter
 
 from sigtest.display.values import EMPTY, Value
-from sigtest.report.content import Cell, Table, cell
+from sigtest.report.cells import Cell, Table, cell
 from sigtest.report.document import TITLE, Chapter, Document
 from sigtest.report.overview import Overview
 from sigtest.report.writers import sheets, tidy_sheets
-from sigtest.report.writers.sheets import Column, Look, Sheet
+from sigtest.report.writers.sheets import Column, Format, Sheet
 
 _DPI, _ROWS_AN_INCH, _ROWS_A_PAGE = 150, 4.8, 33
-_HEADLINE = Look(bold=True, font_size=16)
+_HEADLINE = Format(bold=True, font_size=16)
 
 
 def write(document: Document) -> bytes:
     chapters, shows = document.chapters, document.shows
-    standings = [chapter.standing for chapter in chapters]
+    parts = [chapter.ranked for chapter in chapters]
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         if document.overview:
@@ -27,20 +27,19 @@ def write(document: Document) -> bytes:
         if any(c.summary or c.method or _remarks(c) for c in chapters):
             _summary(Sheet(book, "Summary"), chapters)
         if shows("ranking"):
-            _tidy(book, tidy_sheets.ranking(standings))
+            _tidy(book, tidy_sheets.ranking(parts))
         if shows("pairs"):
-            _tidy(
-                book, tidy_sheets.pairs(standings), names=24
-            )  # which leaves a page room for numbers
+            # With two names in a row, they wrap early, to leave room on the page for the numbers.
+            _tidy(book, tidy_sheets.pairs(parts), names=24)
         for section in ("matrix", "datasets", "scores"):
             _blocks(book, [(c.title, table) for c in chapters if (table := c.table(section))])
         if shows("diagram"):
             _diagrams(Sheet(book, "Diagram"), chapters)
         if shows("method"):
-            _tidy(book, tidy_sheets.omnibus(standings))
-            _tidy(book, tidy_sheets.coverage(standings))
+            _tidy(book, tidy_sheets.omnibus(parts))
+            _tidy(book, tidy_sheets.coverage(parts))
         if shows("leaderboard"):
-            _tidy(book, tidy_sheets.leaderboard(standings))
+            _tidy(book, tidy_sheets.leaderboard(parts))
     return file.getvalue()
 
 
@@ -80,15 +79,18 @@ def _summary(sheet: Sheet, chapters: list[Chapter]) -> None:
 
 
 def _remarks(chapter: Chapter) -> list[str]:
-    return tidy_sheets.remarks(chapter.standing, chapter.contents.sections)
+    return tidy_sheets.remarks(chapter.ranked, chapter.contents.sections)
 
 
 def _tidy(book: Any, table: Table, names: int = 60) -> None:
-    """``names``: the characters beyond which a row's names wrap."""
+    """Write a result frame with a filter. Names wrap beyond ``names`` characters."""
     sheet = Sheet(book, table.title)
     # The indents keep a header clear of its filter's button.
-    looks = [Look("right", 2) if numeric else Look("left", 1) for numeric in table.numeric()]
-    columns = [Column(look, names if i < table.labels else 70) for i, look in enumerate(looks)]
+    formats = [Format("right", 2) if numeric else Format("left", 1) for numeric in table.numeric()]
+    columns = [
+        Column(cell_format, names if i < table.labels else 70)
+        for i, cell_format in enumerate(formats)
+    ]
     sheets.check_size(table.title, len(table.rows) + 1, len(table.header))
     sheet.header(table.header, columns)
     for row in table.rows:
@@ -101,7 +103,7 @@ def _tidy(book: Any, table: Table, names: int = 60) -> None:
 
 
 def _blocks(book: Any, parts: list[tuple[str, Table]]) -> None:
-    """Each part's table under the last."""
+    """Write one sheet, with each part's table under the one before."""
     if not parts:
         return
     first, alone = parts[0][1], len(parts) == 1
@@ -121,7 +123,7 @@ def _table(sheet: Sheet, table: Table) -> None:
     for header, rows in _one_value_a_cell(table):
         columns = [
             Column(
-                Look("left" if i < table.labels else "right"),
+                Format("left" if i < table.labels else "right"),
                 marked=any(row[i].mark() for row in rows),
             )
             for i in range(len(header))

@@ -1,6 +1,6 @@
 """One part's findings as a report reads them, with the algorithms in the order of the ranking.
 
-An algorithm's *place* is its position in that order, from 0.
+Throughout the report, an algorithm is known by its position in that order, from 0.
 """
 
 from collections.abc import Hashable, Mapping
@@ -37,12 +37,12 @@ class Pair(NamedTuple):
 
 
 class Comparisons:
-    """The rows of some pairs, looked up by the places of their two algorithms."""
+    """The rows of some pairs, looked up by the positions of their two algorithms."""
 
-    def __init__(self, columns: Columns, places: Mapping[Hashable, int]) -> None:
+    def __init__(self, columns: Columns, positions: Mapping[Hashable, int]) -> None:
         self.columns = columns
-        self.x, self.y = (np.fromiter(map(places.get, columns[side]), int) for side in "xy")
-        self._rows = np.full((len(places), len(places)), -1)
+        self.x, self.y = (np.fromiter(map(positions.get, columns[side]), int) for side in "xy")
+        self._rows = np.full((len(positions), len(positions)), -1)
         self._rows[self.x, self.y] = self._rows[self.y, self.x] = np.arange(len(self.x))
 
     def __len__(self) -> int:
@@ -80,12 +80,15 @@ class Comparisons:
 
 Row: TypeAlias = dict[Hashable, Any]
 
-# With more algorithms than the first, tables that grow with their square show only the second.
-_MOST_IN_FULL, _BEST_FEW = 200, 30
+# Beyond so many algorithms, the tables that grow with their square show only the best few.
+_MOST_IN_FULL = 200
+_BEST_FEW = 30
 
 
 @dataclass(frozen=True)
-class Standing:
+class RankedFindings:
+    """What the sentences and tables of a report look up in one part's findings."""
+
     findings: Findings
     digits: int | None = None  # the decimals of scores, where the user has set them
 
@@ -117,53 +120,53 @@ class Standing:
         return self.rows("ranking")
 
     @cached_property
-    def places(self) -> dict[Hashable, int]:
-        return {row["algorithm"]: place for place, row in enumerate(self.ranking)}
+    def positions(self) -> dict[Hashable, int]:
+        return {row["algorithm"]: position for position, row in enumerate(self.ranking)}
 
     @cached_property
     def names(self) -> list[str]:
-        return [label(algorithm) for algorithm in self.places]
+        return [label(algorithm) for algorithm in self.positions]
 
     @property
     def baseline(self) -> int | None:
-        """The baseline's place, unless it has no runs in this part."""
-        return self.places.get(self.findings.baseline)
+        """The baseline's position, unless it has no runs in this part."""
+        return self.positions.get(self.findings.baseline)
 
     @property
     def focus(self) -> int | None:
-        return None if self.findings.focus is None else self.places.get(self.findings.focus)
+        return None if self.findings.focus is None else self.positions.get(self.findings.focus)
 
     @property
     def leader(self) -> int:
-        return self.places[self.findings.recommendation.leader]
+        return self.positions[self.findings.recommendation.leader]
 
     @cached_property
     def ruled_out(self) -> set[int]:
-        """The places of the algorithms that the tests show not to be the best."""
-        return {self.places[name] for name in self.findings.recommendation.ruled_out}
+        """The positions of the algorithms that the tests show not to be the best."""
+        return {self.positions[name] for name in self.findings.recommendation.ruled_out}
 
     @cached_property
     def shown(self) -> list[int]:
-        """The places of the algorithms that the large tables show."""
+        """The positions of the algorithms that the large tables show."""
         if len(self.names) <= _MOST_IN_FULL:
             return list(range(len(self.names)))
         return sorted({*range(_BEST_FEW), self.baseline or 0, self.focus or 0})
 
     @cached_property
     def pairs(self) -> Comparisons:
-        return Comparisons(self.columns("pairs"), self.places)
+        return Comparisons(self.columns("pairs"), self.positions)
 
     @cached_property
     def family(self) -> Comparisons:
         """The comparisons that the report is about: those with the focus, or else all."""
         if self.focus is None:
             return self.pairs
-        return Comparisons(self.columns("versus"), self.places)
+        return Comparisons(self.columns("versus"), self.positions)
 
     @cached_property
     def suite(self) -> Comparisons | None:
         columns = self.columns("suite")
-        return Comparisons(columns, self.places) if columns else None
+        return Comparisons(columns, self.positions) if columns else None
 
     @cached_property
     def omnibus(self) -> Row | None:
@@ -173,12 +176,12 @@ class Standing:
 
     @cached_property
     def leaderboard(self) -> list[Row]:
-        """The rows that have an estimate, best first."""
+        """The leaderboard's rows that have an estimate, best first."""
         return [row for row in self.rows("leaderboard") if not np.isnan(row["estimate"])]
 
     @property
     def quoted_leaderboard(self) -> list[Row]:
-        """The same, or none if they rest on too few of the datasets for a summary to quote."""
+        """The leaderboard, unless it rests on too few of the datasets for a summary to quote."""
         return self.leaderboard if self.findings.recommendation.by_leaderboard else []
 
     @cached_property
@@ -190,7 +193,7 @@ class Standing:
     def record(self, pair: Pair) -> tuple[int, int, int]:
         """Wins, ties and losses, counted in datasets if the part has several.
 
-        A pair that shares just one of them was tested within it, so its own counts do not serve.
+        A pair that shares just one dataset was tested within it, so its row counts folds or items.
         """
         if self.experiment.datasets == 1 or pair.method.design.across_datasets:
             return pair.record

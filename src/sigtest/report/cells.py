@@ -1,4 +1,4 @@
-"""Tables and sentences with no format: what every writer and style is given."""
+"""Cells, tables and sentences in no particular format. Every writer starts from these."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +13,7 @@ MARKS = {verdict: look.mark for verdict, look in LOOKS.items()}
 
 
 class Sentence(NamedTuple):
-    """One that may end in a citation. Its text has no full stop."""
+    """A sentence that may end in a citation, so its text has no full stop."""
 
     text: str
     sources: tuple[str, ...] = ()
@@ -23,13 +23,15 @@ class Sentence(NamedTuple):
 
 
 class Cell(NamedTuple):
+    """One or more values, such as a mean and its sd, and the verdict that colours them."""
+
     values: tuple[Value, ...]
     verdict: int | None = None
     bold: bool = False
-    badge: str = ""  # a mark that is no verdict
+    badge: str = ""  # a mark that is not a verdict, such as the star of a recommendation
 
     def mark(self, marks: Mapping[int, str] = MARKS) -> str:
-        """What follows a number that carries a verdict. A verdict in words needs no mark."""
+        """The mark that follows the number, such as ▲. A verdict in words needs none."""
         mark = marks[self.verdict] if self.verdict else self.badge
         return f" {mark}" if mark and self.values[0].number is not None else ""
 
@@ -42,10 +44,10 @@ class Table:
     header: list[str]
     rows: list[list[Cell]]
     footer: list[list[Cell]] = field(default_factory=list)
-    labels: int = 1  # leading columns that name the row
-    stacked: tuple[str, ...] = ()  # the name of each line of a cell; else values are mean and sd
+    labels: int = 1  # how many of the first columns name the row
+    stacked: tuple[str, ...] = ()  # names for a cell's values, if each has a line of its own
     names_across: bool = False  # the other columns are headed by the algorithms' names
-    briefer: "Callable[[], Table] | None" = None  # the same with less detail, for a narrow page
+    less_detailed: "Callable[[], Table] | None" = None  # makes a version for a narrow page
 
     def numeric(self) -> list[bool]:
         """Which columns hold numbers."""
@@ -75,7 +77,7 @@ def verdict_cell(verdict: float) -> Cell:
     return cell(Value(name), verdict=verdict)
 
 
-def across(columns: Mapping[str, list[Cell]]) -> tuple[list[str], list[list[Cell]]]:
+def header_and_rows(columns: Mapping[str, list[Cell]]) -> tuple[list[str], list[list[Cell]]]:
     """A table's header and rows, from its columns."""
     return list(columns), [list(row) for row in zip(*columns.values(), strict=True)]
 
