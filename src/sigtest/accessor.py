@@ -10,7 +10,7 @@ from sigtest.analysis import catalogue, tables
 from sigtest.analysis.findings import findings
 from sigtest.analysis.leaderboards.improvement import probability_of_improvement
 from sigtest.analysis.leaderboards.leaderboard import leaderboard
-from sigtest.analysis.no_answer import answered
+from sigtest.analysis.no_answer import refuse_or_warn
 from sigtest.analysis.omnibus import omnibus
 from sigtest.analysis.pairs import comparisons
 from sigtest.analysis.pairs.bayes import bayes
@@ -184,7 +184,7 @@ class SigtestAccessor:
         0  friedman  7         True
         """
         parts, settings = self._prepare(options, catalogue.OMNIBUS_TESTS)
-        return answered(omnibus(parts, settings), parts, settings).frame()
+        return refuse_or_warn(omnibus(parts, settings), parts, settings).frame()
 
     @with_keywords
     def ranking(self, **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -288,7 +288,7 @@ class SigtestAccessor:
         False
         """
         parts, settings = self._prepare(options)
-        return answered(best(parts, settings, margin, cost), parts, settings).frame()
+        return refuse_or_warn(best(parts, settings, margin, cost), parts, settings).frame()
 
     @with_keywords
     def table(self, baseline: Hashable, **options: Unpack[PairOptions]) -> pd.DataFrame:
@@ -339,7 +339,9 @@ class SigtestAccessor:
         """
         parts, settings = self._prepare(options, catalogue.BAYES_TESTS)
         pairs = one_pair_or_all(parts, x, y, settings)
-        return answered(bayes(pairs, rope, settings), parts, settings, pairs.named).frame()
+        return refuse_or_warn(
+            bayes(pairs, rope, settings), parts, settings, pairs.named_pair
+        ).frame()
 
     @with_keywords
     def equivalence(
@@ -369,7 +371,9 @@ class SigtestAccessor:
         """
         parts, settings = self._prepare(options, catalogue.EQUIVALENCE_TESTS)
         pairs = one_pair_or_all(parts, x, y, settings)
-        return answered(equivalence(pairs, margin, settings), parts, settings, pairs.named).frame()
+        return refuse_or_warn(
+            equivalence(pairs, margin, settings), parts, settings, pairs.named_pair
+        ).frame()
 
     @with_keywords
     def power(
@@ -401,7 +405,7 @@ class SigtestAccessor:
         parts, settings = self._prepare(options, catalogue.POWER_TESTS)
         pairs = one_pair(parts, x, y, settings)
         rows = find_power(pairs, difference, power, settings)
-        return answered(rows, parts, settings, pairs.named).frame()
+        return refuse_or_warn(rows, parts, settings, pairs.named_pair).frame()
 
     @with_keywords
     def validate(self, **options: Unpack[ScoreOptions]) -> pd.DataFrame:

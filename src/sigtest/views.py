@@ -12,7 +12,7 @@ from sigtest.analysis.catalogue import BAYES_TESTS, PAIR_TESTS, Tests
 from sigtest.analysis.findings import Findings, describe, findings, table_findings
 from sigtest.analysis.leaderboards.leaderboard import leaderboard
 from sigtest.analysis.leaderboards.profile import profile
-from sigtest.analysis.no_answer import answered
+from sigtest.analysis.no_answer import refuse_or_warn
 from sigtest.analysis.pairs.bayes import posterior
 from sigtest.analysis.pairs.comparisons import paired, versus
 from sigtest.analysis.pairs.selection import one_pair
@@ -272,7 +272,7 @@ class Plots:
         with self._drawing(ax, options, BAYES_TESTS) as (canvas, part, settings):
             pairs = one_pair([part], x, y, settings)
             found = posterior(pairs, rope, settings)
-            answered(found.rows, [part], settings, pairs.named)
+            refuse_or_warn(found.rows, [part], settings, pairs.named_pair)
             return draw(canvas, found, describe(part, settings))
 
     @with_keywords

@@ -27,7 +27,7 @@ _PAIRED = (Datasets, PairedUnits)
 
 
 class Sampling(NamedTuple):
-    """What a kernel needs in order to draw a Monte Carlo sample."""
+    """The settings for a Monte Carlo sample."""
 
     draws: int
     seed: int
@@ -36,17 +36,18 @@ class Sampling(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Test:
-    """A test as such needs no kernel. It works on what the design gives.
+    """The t-test on a design's estimate or, for all algorithms, the ANOVA on its covariance.
 
-    For a pair it is the t-test on the design's estimate. For all algorithms it is the ANOVA-type
-    test on the design's covariance.
+    Each subclass has instead a ``kernel``: a function in ``stats`` that computes the test.
     """
 
     procedure: Procedure
     designs: tuple[type[Design], ...] = _PAIRED  # those that it fits
     # Within one dataset, it takes this design's standard error. None stands for the true design.
     assumes: type[WithinDataset] | None = IndependentUnits
-    counterparts: tuple[str, ...] = ()  # what it means, as a default, to methods that lack it
+    counterparts: tuple[
+        str, ...
+    ] = ()  # used instead, if it is set as a default for a method without it
     on_ranks: bool = False
     random: bool = False
     zeros_and_ones: bool = False  # it takes no other scores
@@ -58,14 +59,14 @@ class Test:
         return self.procedure.name
 
     @property
-    def on_design(self) -> bool:
-        """Whether it has no kernel of its own."""
+    def uses_design_estimate(self) -> bool:
+        """Whether the test rests on the design's standard error, and not on a kernel of its own."""
         return type(self) is Test
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DifferenceTest(Test):
-    """Its kernel takes the paired differences, the side of the test, and the means to sample."""
+    """Its kernel takes the paired differences, the side of the test, and the Sampling."""
 
     kernel: Callable[[Differences, int, Sampling], TestResult]
     signed: bool = True  # its statistic changes sign where x and y are swapped

@@ -13,7 +13,7 @@ from sigtest.analysis.catalogue import OMNIBUS_TESTS, PAIR_TESTS, counterpart
 from sigtest.analysis.leaderboards.leaderboard import leaderboard
 from sigtest.analysis.omnibus import omnibus
 from sigtest.analysis.pairs.best import best
-from sigtest.analysis.pairs.comparisons import compare
+from sigtest.analysis.pairs.comparisons import rows_with_verdicts
 from sigtest.analysis.pairs.per_dataset import per_dataset
 from sigtest.analysis.pairs.ranking import ranking
 from sigtest.analysis.pairs.selection import Selection, against, every_pair, for_any_family
@@ -96,7 +96,7 @@ def findings(
     interval = options["interval"] or ("auto" if "medians" in wanted else "mean")
     for_pairs = options | {"test": tests.pairs, "interval": interval}
 
-    pairs = compare(every_pair(parts), for_pairs)
+    pairs = rows_with_verdicts(every_pair(parts), for_pairs)
     if pairs["significance"].isna().all():
         no_answer.refuse_unknown_ratio(pairs)
         no_answer.refuse_too_little(pairs)
@@ -116,7 +116,7 @@ def findings(
         return every_pair(some) if focus is None else against(some, focus)
 
     for_subject = for_pairs if focus is None else for_any_family(for_pairs)
-    subject = pairs if focus is None else compare(select(parts), for_subject)
+    subject = pairs if focus is None else rows_with_verdicts(select(parts), for_subject)
     for_others = for_any_family(options)
     analyses: dict[str, Callable[[], Sequence[pd.DataFrame | None]]] = {
         "suite": lambda: _suite(parts, select, subject, for_subject),
@@ -218,7 +218,9 @@ def _suite(
         else part
         for part in parts
     ]
-    rows = compare(select(rescaled), options | {"test": "suite_t", "interval": None}).by_part()
+    rows = rows_with_verdicts(
+        select(rescaled), options | {"test": "suite_t", "interval": None}
+    ).by_part()
     for at in few:
         if rows[at]["significance"].notna().any():
             frames[at] = rows[at]

@@ -20,17 +20,20 @@ from sigtest.scores.part import Part
 from sigtest.stats.arrays import Bools
 
 
-def answered(
-    rows: ResultRows, parts: Sequence[Part], options: Options, named: Sequence[int] | None = None
+def refuse_or_warn(
+    rows: ResultRows,
+    parts: Sequence[Part],
+    options: Options,
+    named_pair: Sequence[int] | None = None,
 ) -> ResultRows:
     """The rows of a public method, unless they hold no answer. Also warns of missing runs.
 
-    ``named`` holds the codes of x and y, where one pair was asked for by name.
+    ``named_pair`` holds the codes of x and y, where one pair was asked for by name.
     """
     if any(set(rows["note"].tolist())):
         refuse_unknown_ratio(rows)
-        refuse_too_little(rows, named)
-    warn_of_gaps(parts if named is None else rows.parts, options, named)
+        refuse_too_little(rows, named_pair)
+    warn_of_gaps(parts if named_pair is None else rows.parts, options, named_pair)
     return rows
 
 
@@ -63,19 +66,19 @@ def refuse_unknown_ratio(rows: ResultRows) -> None:
     )
 
 
-def refuse_too_little(rows: ResultRows, named: Sequence[int] | None = None) -> None:
+def refuse_too_little(rows: ResultRows, named_pair: Sequence[int] | None = None) -> None:
     """Where no row has a verdict, refuse an experiment too small for any test, or a named pair."""
     if not all(Note.TOO_FEW_SHARED in notes for notes in set(rows["note"].tolist())):
         return
     _refuse_too_small(rows.parts)
     first = rows.parts[0]
-    if named is not None and set(first.labels) <= {"metric"}:
-        raise _too_few_shared(first, rows["method"][0], named)
+    if named_pair is not None and set(first.labels) <= {"metric"}:
+        raise _too_few_shared(first, rows["method"][0], named_pair)
 
 
 def _refuse_too_small(parts: Sequence[Part]) -> None:
     tables = [part.scores for part in parts]
-    lone_datasets = [datasets_of_part(within_dataset(scores)).only for scores in tables]
+    lone_datasets = [datasets_of_part(within_dataset(scores)).sole_dataset for scores in tables]
     if ALL_DATASETS in np.concatenate(lone_datasets) or not any(t.totals.any() for t in tables):
         return
     if max(scores.dataset_sizes.max() for scores in tables) == 1:
@@ -94,9 +97,9 @@ def _refuse_too_small(parts: Sequence[Part]) -> None:
         )
 
 
-def _too_few_shared(part: Part, method: Method, named: Sequence[int]) -> ResultsError:
+def _too_few_shared(part: Part, method: Method, named_pair: Sequence[int]) -> ResultsError:
     scores, design = part.scores, method.design
-    x, y = part.algorithms.searchsorted(named)
+    x, y = part.algorithms.searchsorted(named_pair)
     pair = pairs_of(np.array([x]), np.array([y]))
     means = Datasets(within_dataset(scores)).paired_means(pair)
     shared = ~np.isnan(means.x + means.y)[0]
@@ -120,17 +123,23 @@ def _too_few_shared(part: Part, method: Method, named: Sequence[int]) -> Results
         units = counted(scored.all(axis=0).sum(), f"shared {design.unit}")
         clusters = " in fewer than 2 clusters" if design.allows_for_clusters else ""
         held = f"scores on {units}{clusters}, too few for the test"
-    names = " and ".join(shown(part.all_algorithms[code]) for code in named)
+    names = " and ".join(shown(part.all_algorithms[code]) for code in named_pair)
     return ResultsError(f"{names} have {held}.", *advice)
 
 
 def warn_of_gaps(
-    parts: Sequence[Part], options: Options, named: Sequence[int] | None = None
+    parts: Sequence[Part], options: Options, named_pair: Sequence[int] | None = None
 ) -> None:
     if options["missing"] == "drop":
         return
-    lacking = {code for part in parts for code in part.algorithms[_has_gaps(part, named)].tolist()}
-    if codes := sorted(lacking) if named is None else [code for code in named if code in lacking]:
+    lacking = {
+        code for part in parts for code in part.algorithms[_has_gaps(part, named_pair)].tolist()
+    }
+    if (
+        codes := sorted(lacking)
+        if named_pair is None
+        else [code for code in named_pair if code in lacking]
+    ):
         message = (
             f"Some runs failed or are absent for {listing(parts[0].all_algorithms.take(codes))}. "
             "Each comparison uses only the scores that have a partner. "
@@ -139,13 +148,17 @@ def warn_of_gaps(
         warnings.warn(message, MissingResultsWarning, stacklevel=_callers_stack_level())
 
 
-def _has_gaps(part: Part, named: Sequence[int] | None) -> Bools:
+def _has_gaps(part: Part, named_pair: Sequence[int] | None) -> Bools:
     """The algorithms with a failed run, or with no score where another that is compared has one."""
     scores = part.scores
     if scores.complete:
         return part.has_failed_runs
     present = scores.scored if scores.paired else scores.ran
-    expected = True if named is None else present[part.algorithms.searchsorted(named)].any(axis=0)
+    expected = (
+        True
+        if named_pair is None
+        else present[part.algorithms.searchsorted(named_pair)].any(axis=0)
+    )
     gaps: Bools = part.has_failed_runs | (expected & ~present).any(axis=1)
     return gaps
 

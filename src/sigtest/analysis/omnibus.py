@@ -109,7 +109,7 @@ def omnibus(parts: Sequence[Part], options: Options) -> ResultRows:
 
 def _test_part(part: Part, named: Test | None, options: Options) -> _Row:
     design, datasets = design_of_part(part.scores, takes_as_suite(named))
-    dataset = int(datasets.only[0])
+    dataset = int(datasets.sole_dataset[0])
     if named is None:
         design, test = _automatic(design, dataset)
     elif isinstance(design, named.designs):
@@ -164,7 +164,7 @@ def _test_table(test: TableTest, plan: Plan, dataset: int, options: Options) -> 
     k, units = table.values.shape
     ratio, assumptions = 0.0, Assumptions()
     if isinstance(plan.design, WithinDataset):
-        ratio, assumptions = plan.design.common_ratio(dataset, units)
+        ratio, assumptions = plan.design.omnibus_ratio(dataset, units)
     result = OmnibusResult()
     if min(k, units) > 1 and not np.isnan(ratio):
         if test.zeros_and_ones:
@@ -180,7 +180,7 @@ def _test_covariances(design: Design) -> _Tested:
     k = within.scores.algorithms_scored
     shared_by = SharedBy.ALL if within.scores.paired else SharedBy.ANY
     tables = {
-        dataset: within.table(dataset, shared_by) for dataset in range(within.scores.datasets)
+        dataset: within.table(dataset, shared_by) for dataset in range(within.scores.n_datasets)
     }
     tables = {
         d: t for d, t in tables.items() if k > 1 and len(t.algorithms) == k and len(t.columns)
@@ -189,7 +189,7 @@ def _test_covariances(design: Design) -> _Tested:
     units = [len(table.columns) for table in tables.values()]
     n = units[0] if len(tables) == 1 else len(tables)
     used = sum(table.used for table in tables.values())
-    if np.isnan([within.common_ratio(dataset, 1)[0] for dataset in tables]).any():
+    if np.isnan([within.omnibus_ratio(dataset, 1)[0] for dataset in tables]).any():
         return OmnibusResult(), n, used, Assumptions(test_train_ratio=np.nan)
     covariances = [within.covariance(table, dataset) for dataset, table in tables.items()]
     testable = covariances and all(covariance.n > 1 for covariance in covariances)
@@ -228,10 +228,10 @@ def _take_from_pair(row: _Row, found: Columns, pair: int, method: Method) -> Non
     row.result = row.result._replace(
         statistic=found["t_statistic"][pair] ** 2,
         df1=1,
-        df2=found["df"][pair] if test.on_design else np.nan,
+        df2=found["df"][pair] if test.uses_design_estimate else np.nan,
         p_value=found["p_value"][pair],
     )
-    if test.on_design:
+    if test.uses_design_estimate:
         method = replace(
             method, procedure=OMNIBUS_TESTS[counterpart(test.name, OMNIBUS_TESTS)].procedure
         )

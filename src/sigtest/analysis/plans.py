@@ -17,7 +17,7 @@ from sigtest.errors import Keyword, Pieces, ResultsError, misfit
 from sigtest.phrases import counted, shown
 from sigtest.scores.part import Part
 from sigtest.scores.scales import scales_differ
-from sigtest.scores.scores import is_graded
+from sigtest.scores.scores import is_not_binary
 from sigtest.stats.arrays import Bools, Floats, Ints, in_chunks, positions_by_key
 
 Rescale = Literal["never", "t-tests", "always"]
@@ -39,7 +39,7 @@ class Plan(NamedTuple):
 
     test: Test
     design: Design  # whose standard error the test takes
-    description: Description  # of the true design, with what that standard error allows for
+    description: Description  # of the data's design, but ``allows_for_*`` are those of the above
     relative: bool = False  # each dataset's scores were divided by its typical score
     dependence_note: str | None = None  # for a named test that ignores how the units depend
 
@@ -59,7 +59,7 @@ def takes_as_suite(named: Test | None) -> bool | None:
 def plan_for(test: Test, design: Design, part: Part, *, named: bool, relative: bool) -> Plan:
     """A test on a design. Within one dataset, a test may assume a simpler design than the true."""
     if relative:
-        design = design.on(part.relative_scores)
+        design = design.with_scores(part.relative_scores)
     if isinstance(design, AcrossDatasets) or test.assumes is None or test.assumes is type(design):
         return Plan(test, design, design.description, relative)
     assumed = test.assumes(design.scores)
@@ -84,14 +84,14 @@ def plans_for_pairs(
     """Each plan that some of a part's pairs get, with the positions of those pairs."""
     named = rules.named
     by_dataset = pairs.dataset[0] != ALL_DATASETS
-    pairs = pairs._replace(dataset=datasets.only)
+    pairs = pairs._replace(dataset=datasets.sole_dataset)
 
     def where(dataset: int) -> str:
         return part.where(dataset if by_dataset else None)
 
     for design, positions in choose_designs(within, datasets, takes_as_suite(named)):
         if named is not None and not isinstance(design, named.designs):
-            only, number = datasets.only[positions[0]], datasets.number[positions[0]]
+            only, number = datasets.sole_dataset[positions[0]], datasets.number[positions[0]]
             raise wrong_design(named, rules.tests, design, number, where(only))
         if by_dataset:
             design = within  # even where a dataset has one score, and so no design of its own
@@ -125,7 +125,7 @@ def _needs_rescaling(
 ) -> Bools:
     """Mark those of these pairs that are to be compared on relative scores."""
     differ = np.zeros(len(positions), dtype=bool)
-    wanted = rescale == "always" or (rescale == "t-tests" and test.on_design)
+    wanted = rescale == "always" or (rescale == "t-tests" and test.uses_design_estimate)
     if len(positions) and wanted and isinstance(design, AcrossDatasets) and not part.shared_scale:
         ran = part.scores.ran
         for chunk in in_chunks(np.arange(len(positions)), ran.shape[1]):
@@ -195,7 +195,7 @@ def _check_five_by_two(
 
 
 def check_zeros_and_ones(test: Test, scores: Floats) -> None:
-    if (graded := is_graded(scores)).any():
+    if (graded := is_not_binary(scores)).any():
         raise ResultsError(
             Keyword("test", test.name),
             f" takes one score of 0 or 1 for each item, but one is {shown(scores[graded][0])}. "

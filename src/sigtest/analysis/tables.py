@@ -131,7 +131,7 @@ def scores_of_pair(part: Part, x: Hashable, y: Hashable) -> pd.DataFrame:
     within = within_dataset(part.scores)
     rows = part.algorithms.searchsorted([part.code_of(x), part.code_of(y)])
     pair = pairs_of(rows[:1], rows[1:])
-    pair = pair._replace(dataset=datasets_of_pairs(within, pair).only)
+    pair = pair._replace(dataset=datasets_of_pairs(within, pair).sole_dataset)
     sample, _ = (Datasets(within) if pair.dataset[0] == ALL_DATASETS else within).compare(pair)
     if isinstance(sample, UnpairedSample):
         sides = [{"x": sample.x_runs.scores[0]}, {"y": sample.y_runs.scores[0]}]

@@ -18,19 +18,19 @@ from sigtest.stats.arrays import Bools, Ints
 WITHIN_DATASET: list[type[WithinDataset]] = [Folds, Runs, Items]
 """The designs within a dataset. The first that applies is taken. A new design is added here."""
 
-LARGEST_SUITE = 9  # with more datasets, a verdict about datasets like them is within reach
+LARGEST_SUITE = 9  # more datasets than this are treated as a random sample of datasets
 
 
 class DatasetsUsed(NamedTuple):
     """The datasets on which each of some comparisons rests."""
 
-    only: Ints  # the one dataset that holds all its scores, or ALL_DATASETS
+    sole_dataset: Ints  # the one dataset that holds all its scores, or ALL_DATASETS
     number: Ints  # how many datasets it can use
     replicated: Bools  # each of those has a standard error of its own, so they could be a suite
 
     @property
     def testable(self) -> Bools:
-        return self.number >= np.where(self.only == ALL_DATASETS, 2, 1)
+        return self.number >= np.where(self.sole_dataset == ALL_DATASETS, 2, 1)
 
     def repeated(self, times: int) -> "DatasetsUsed":
         return DatasetsUsed._make(field.repeat(times) for field in self)
@@ -50,31 +50,33 @@ def is_suite(within: WithinDataset, datasets: Ints | int, replicated: Bools | bo
 
 def datasets_of_part(within: WithinDataset) -> DatasetsUsed:
     """The datasets on which any algorithm has a score, as one comparison."""
-    if within.scores.datasets == 1:
+    if within.scores.n_datasets == 1:
         return DatasetsUsed(np.array([0]), np.array([1]), np.array([True]))
     ran = within.scores.ran
     used = ran.any(axis=0)
-    only = used.argmax() if used.sum() < 2 else ALL_DATASETS
+    sole_dataset = used.argmax() if used.sum() < 2 else ALL_DATASETS
     replicated = within.forms_suites and not (ran & ~within.replicated).any()
-    return DatasetsUsed(np.array([only]), np.array([used.sum()]), np.array([replicated]))
+    return DatasetsUsed(np.array([sole_dataset]), np.array([used.sum()]), np.array([replicated]))
 
 
 def datasets_of_pairs(within: WithinDataset, pairs: Pairs) -> DatasetsUsed:
-    """Each pair's own datasets, so that a third algorithm cannot change the pair's test."""
+    """Each pair's own datasets, so that a third algorithm cannot change the pair's design."""
     if (pairs.dataset != ALL_DATASETS).any():
         one = np.ones_like(pairs.dataset)
         return DatasetsUsed(pairs.dataset, one, one > 0)
     part = datasets_of_part(within)
-    if part.only[0] != ALL_DATASETS or within.scores.complete:
+    if part.sole_dataset[0] != ALL_DATASETS or within.scores.complete:
         return part.repeated(len(pairs.x))
     ran = within.scores.ran
     shared = count_shared(ran, pairs)
     own = ran.sum(axis=1)
     one_between_them = own[pairs.x] + own[pairs.y] - shared == 1
     first = ran.argmax(axis=1)  # 0 for an algorithm with no score
-    only = np.where(one_between_them, np.maximum(first[pairs.x], first[pairs.y]), ALL_DATASETS)
+    sole_dataset = np.where(
+        one_between_them, np.maximum(first[pairs.x], first[pairs.y]), ALL_DATASETS
+    )
     replicated = count_shared(within.replicated, pairs) if within.forms_suites else 0
-    return DatasetsUsed(only, shared, shared == replicated)
+    return DatasetsUsed(sole_dataset, shared, shared == replicated)
 
 
 def choose_designs(
@@ -85,8 +87,8 @@ def choose_designs(
     A named test says by ``as_suite`` whether several datasets are a suite. Else their number does.
     """
     if not within.scores.unit:
-        return [(Datasets(within), np.arange(len(datasets.only)))]
-    several = datasets.only == ALL_DATASETS
+        return [(Datasets(within), np.arange(len(datasets.sole_dataset)))]
+    several = datasets.sole_dataset == ALL_DATASETS
     if not several.any():
         return [(within, np.arange(len(several)))]
     suite = is_suite(within, datasets.number, datasets.replicated) if as_suite is None else as_suite

@@ -31,13 +31,13 @@ class AcrossDatasets(Design):
     def with_added_datasets(
         self, estimate: Estimate, old: Differences, new: Differences
     ) -> Estimate:
-        """The estimate once made-up differences on more datasets have joined the observed ones."""
+        """The estimate once losses imputed for failed datasets have joined the differences."""
 
-    def on(self, scores: Scores) -> Self:
-        return type(self)(self.within.on(scores))
+    def with_scores(self, scores: Scores) -> Self:
+        return type(self)(self.within.with_scores(scores))
 
     def batches(self, dataset: Ints) -> Iterator[Ints]:
-        return in_chunks(np.arange(len(dataset)), self.scores.datasets)
+        return in_chunks(np.arange(len(dataset)), self.scores.n_datasets)
 
     def own_scores(self, algorithm: Ints, dataset: Ints) -> tuple[Floats, Floats]:
         means = self.scores.means
@@ -50,13 +50,13 @@ class AcrossDatasets(Design):
             y, y_tolerance = self.own_scores(pairs.y, pairs.dataset)
             used = np.full(len(x), 2 * self.scores.values.shape[1])
         else:
-            x, x_tolerance, x_counts = self._means_beside(pairs.x, pairs.y)
-            y, y_tolerance, y_counts = self._means_beside(pairs.y, pairs.x)
+            x, x_tolerance, x_counts = self._means_on_shared_units(pairs.x, pairs.y)
+            y, y_tolerance, y_counts = self._means_on_shared_units(pairs.y, pairs.x)
             used = ((x_counts + y_counts) * ((x_counts > 0) & (y_counts > 0))).sum(axis=-1)
         return PairedSample(x, y, subtract(x, y, x_tolerance + y_tolerance), used)
 
     @np.errstate(invalid="ignore")
-    def _means_beside(self, own: Ints, partner: Ints) -> DatasetMeans:
+    def _means_on_shared_units(self, own: Ints, partner: Ints) -> DatasetMeans:
         """One side's means, taken afresh on each dataset where its partner lacks some units."""
         scores = self.scores
         means = DatasetMeans._make(table.take(own, axis=0) for table in scores.means)
@@ -88,7 +88,7 @@ class AcrossDatasets(Design):
         return ScoreTable(means.values[at], means.tolerance[at], algorithms, datasets, used)
 
     def on_common_units(self) -> Self:
-        return self.on(self._on_units_shared_by(SharedBy.ALL))
+        return self.with_scores(self._on_units_shared_by(SharedBy.ALL))
 
     def _on_units_shared_by(self, shared_by: SharedBy) -> Scores:
         """A dataset's means are comparable only over the units that all who ran on it have."""
@@ -97,7 +97,7 @@ class AcrossDatasets(Design):
             return scores
         if shared_by is SharedBy.TWO:
             return scores.on_units_shared_by(np.maximum(scores.ran.sum(axis=0), 2))
-        return scores.on_units_shared_by(np.full(scores.datasets, scores.algorithms_scored))
+        return scores.on_units_shared_by(np.full(scores.n_datasets, scores.algorithms_scored))
 
 
 class Datasets(AcrossDatasets):

@@ -25,6 +25,7 @@ class Procedure:
     name: str  # as the value of an option
     title: str  # within a sentence
     sources: tuple[str, ...] = ()  # such as "Nadeau and Bengio 2003"
+    definition: str = ""  # a sentence for a report's methods, if no source spells the test out
 
 
 class Description(NamedTuple):
@@ -79,7 +80,7 @@ class Design(ABC):
     """
 
     t_test: ClassVar[Procedure]
-    """The t-test on this design's standard error. ``test="auto"`` picks it unless it says below."""
+    """The t-test on this design's standard error. It is the usual choice of ``test="auto"``."""
 
     omnibus_test: ClassVar[Procedure]
     """The test of all algorithms that is that t-test where there are two."""
@@ -88,7 +89,7 @@ class Design(ABC):
     """The name of a test that ``test="auto"`` prefers for the pairs that suit it."""
 
     published: ClassVar["type[WithinDataset] | None"] = None
-    """The design without its safeguard. Where that changes nothing, rows name its tests."""
+    """The same design without its variance floor. Rows name its tests where no floor binds."""
 
     scores: Scores
 
@@ -97,7 +98,7 @@ class Design(ABC):
     def description(self) -> Description: ...
 
     @abstractmethod
-    def on(self, scores: Scores) -> Self:
+    def with_scores(self, scores: Scores) -> Self:
         """The same design on other scores of the same experiment."""
 
     @abstractmethod

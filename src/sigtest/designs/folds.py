@@ -62,11 +62,11 @@ class PublishedFolds(PairedUnits):
         return corrected_estimate(d, splits.test_train_ratio)._replace(assumptions=assumptions)
 
     def covariance(self, table: ScoreTable, dataset: int) -> Covariance:
-        ratio, _ = self.common_ratio(dataset, len(table.columns))
+        ratio, _ = self.omnibus_ratio(dataset, len(table.columns))
         return paired_covariance(table.values, table.tolerance, test_train_ratio=ratio)
 
-    def common_ratio(self, dataset: int, n: int) -> tuple[float, Assumptions]:
-        splits = self.splits(np.arange(self.scores.algorithms)[None], np.array([dataset]))
+    def omnibus_ratio(self, dataset: int, n: int) -> tuple[float, Assumptions]:
+        splits = self.splits(np.arange(self.scores.n_algorithms)[None], np.array([dataset]))
         ratio = float(splits.test_train_ratio[0])
         return ratio, Assumptions(ratio, int(splits.assumed_folds[0]))
 
@@ -126,7 +126,13 @@ class PublishedFolds(PairedUnits):
 class Folds(PublishedFolds):
     """The corrected standard error with a floor, so that repeats cannot shrink it too far."""
 
-    t_test = Procedure("guarded_t", "guarded corrected t-test", (_NADEAU,))
+    t_test = Procedure(
+        "guarded_t",
+        "guarded corrected t-test",
+        (_NADEAU,),
+        "The guarded test is the corrected resampled t-test with a floor of 2r/(1 + r) on its "
+        "variance factor 1/n + r, for n folds and a test/train ratio r",
+    )
     omnibus_test = Procedure(
         "guarded_anova", "guarded repeated-measures ANOVA", (_GREENHOUSE, _NADEAU)
     )
@@ -140,7 +146,7 @@ class Folds(PublishedFolds):
         ratio = guarded_ratio(d.n, estimate.assumptions.test_train_ratio)
         return estimate._replace(n=1 / (1 / d.n + ratio))
 
-    def common_ratio(self, dataset: int, n: int) -> tuple[float, Assumptions]:
-        published, assumptions = super().common_ratio(dataset, n)
+    def omnibus_ratio(self, dataset: int, n: int) -> tuple[float, Assumptions]:
+        published, assumptions = super().omnibus_ratio(dataset, n)
         ratio = float(guarded_ratio(n, published))
         return ratio, assumptions._replace(guarded=ratio > published)

@@ -9,7 +9,7 @@ from sigtest.designs.design import Description, Procedure, ScoreTable, Summary
 from sigtest.designs.samples import Pairs
 from sigtest.designs.within_dataset import PairedUnits
 from sigtest.notes import Note
-from sigtest.scores.scores import Scores, is_graded
+from sigtest.scores.scores import Scores, is_not_binary
 from sigtest.stats.arrays import Bools, Floats, Ints, quotient
 from sigtest.stats.differences import Differences
 from sigtest.stats.estimates import (
@@ -121,6 +121,8 @@ class Items(PairedUnits):
         """``(algorithms, datasets)``: where one run scored each independent item 0 or 1."""
         scores = self.scores
         if self.clustered:
-            return np.zeros((scores.algorithms, scores.datasets), dtype=bool)
-        binary = ~np.logical_or.reduceat(is_graded(scores.values), scores.dataset_starts, axis=1)
+            return np.zeros((scores.n_algorithms, scores.n_datasets), dtype=bool)
+        binary = ~np.logical_or.reduceat(
+            is_not_binary(scores.values), scores.dataset_starts, axis=1
+        )
         return binary if scores.run_spread is None else binary & (scores.run_spread.n <= 1)

@@ -42,7 +42,7 @@ class Runs(WithinDataset):
         return unpaired_covariance(table.values, table.tolerance)
 
     def correlations(self, dataset: int) -> Floats:
-        return np.eye(self.scores.algorithms)
+        return np.eye(self.scores.n_algorithms)
 
     def run_errors(self) -> tuple[Floats, Floats]:
         means = self.dataset_means

@@ -13,7 +13,13 @@ from sigtest.stats.estimates import Assumptions, Estimate, satterthwaite, suite_
 class Suite(AcrossDatasets):
     """The standard error is summed from those that the design within each dataset gives."""
 
-    t_test = Procedure("suite_t", "fixed-suite t-test", ("Satterthwaite 1946",))
+    t_test = Procedure(
+        "suite_t",
+        "fixed-suite t-test",
+        ("Satterthwaite 1946",),
+        "The fixed-suite test is of the mean difference over the datasets, with a variance summed "
+        "from each dataset's own",
+    )
     omnibus_test = Procedure("suite_anova", "fixed-suite ANOVA-type test", ("Brunner et al. 1997",))
 
     @property
@@ -45,7 +51,7 @@ class Suite(AcrossDatasets):
     def with_added_datasets(
         self, estimate: Estimate, old: Differences, new: Differences
     ) -> Estimate:
-        # Made-up differences have no error of their own, so only the divisor of the sum grows.
+        # Imputed losses have no error of their own, so only the divisor of the sum grows.
         standard_error = estimate.standard_error * quotient(old.n, new.n)
         return estimate._replace(value=new.mean, standard_error=standard_error)
 

@@ -72,11 +72,11 @@ class WithinDataset(Design):
         """
         return None
 
-    def common_ratio(self, dataset: int, n: int) -> tuple[float, Assumptions]:
+    def omnibus_ratio(self, dataset: int, n: int) -> tuple[float, Assumptions]:
         """The test/train ratio that corrects an ANOVA on n units, and what it rests on."""
         return 0.0, Assumptions()
 
-    def on(self, scores: Scores) -> Self:
+    def with_scores(self, scores: Scores) -> Self:
         return type(self)(scores)
 
     def batches(self, dataset: Ints) -> Iterator[Ints]:
@@ -131,7 +131,7 @@ class WithinDataset(Design):
 
     def on_common_units(self) -> Self:
         scores = self.scores
-        return self.on(scores.on_units_shared_by(scores.ran.sum(axis=0)))
+        return self.with_scores(scores.on_units_shared_by(scores.ran.sum(axis=0)))
 
 
 class PairedUnits(WithinDataset):

@@ -15,17 +15,6 @@ from sigtest.report.ranked_findings import RankedFindings, Row
 
 _VERSION = version("sigtest")
 HODGES_LEHMANN = "Hodges and Lehmann 1963"
-# No source spells these tests out, so a paper must define them for its readers.
-_DEFINITIONS = {
-    "guarded_t": (
-        "The guarded test is the corrected resampled t-test with a floor of 2r/(1 + r) on its "
-        "variance factor 1/n + r, for n folds and a test/train ratio r"
-    ),
-    "suite_t": (
-        "The fixed-suite test is of the mean difference over the datasets, with a variance summed "
-        "from each dataset's own"
-    ),
-}
 
 
 def methods(ranked: RankedFindings) -> list[Sentence]:
@@ -194,5 +183,5 @@ def _within(ranked: RankedFindings) -> list[Sentence]:
 def _definitions(ranked: RankedFindings) -> list[Sentence]:
     used = [*ranked.family.methods, *methods_within(ranked)]
     used += ranked.suite.methods if ranked.suite else []
-    names = {method.procedure.name for method in used}
-    return [Sentence(text) for name, text in _DEFINITIONS.items() if name in names]
+    definitions = {method.procedure.name: method.procedure.definition for method in used}
+    return [Sentence(text) for _, text in sorted(definitions.items()) if text]

@@ -18,7 +18,7 @@ from sigtest.limits import check_cells
 from sigtest.phrases import listing, shown, suggestion
 from sigtest.scores.metric import Metric
 from sigtest.scores.scales import scales_differ, typical_scores
-from sigtest.scores.scores import Scores, align, is_graded
+from sigtest.scores.scores import Scores, align, is_not_binary
 from sigtest.scores.units import UnitRows, one_row_per_unit
 from sigtest.stats.arrays import Bools, Floats, Ints
 
@@ -93,7 +93,7 @@ class Part:
         if self.preparation.normalized or is_bounded(self.metric.name) or self.datasets == 1:
             return True
         # Scores of 0 and 1 are accuracies, whatever they are called.
-        return not (scales_differ(self.typical_scores) and is_graded(self.rows.scores).any())
+        return not (scales_differ(self.typical_scores) and is_not_binary(self.rows.scores).any())
 
     @cached_property
     def has_failed_runs(self) -> Bools:

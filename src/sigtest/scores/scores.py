@@ -75,11 +75,11 @@ class Scores:
     runs: ScoreList | None = None  # where ``values`` are items' means over runs, each run's scores
 
     @property
-    def algorithms(self) -> int:
+    def n_algorithms(self) -> int:
         return len(self.values)
 
     @property
-    def datasets(self) -> int:
+    def n_datasets(self) -> int:
         return len(self.dataset_starts)
 
     @property
@@ -94,7 +94,7 @@ class Scores:
 
     @cached_property
     def dataset_of_column(self) -> Ints:
-        return np.repeat(np.arange(self.datasets), self.dataset_sizes)
+        return np.repeat(np.arange(self.n_datasets), self.dataset_sizes)
 
     @cached_property
     def starts_cluster(self) -> Bools:
@@ -146,7 +146,7 @@ class Scores:
     @np.errstate(invalid="ignore")
     def means(self) -> DatasetMeans:
         """Each algorithm's mean on each dataset, over its own units."""
-        if self.datasets == self.values.shape[1]:
+        if self.n_datasets == self.values.shape[1]:
             return DatasetMeans(self.values, self.tolerance, self.scored.astype(np.int32))
         counts = self.sum_by_dataset(self.scored, np.int32)
         values, tolerance = (self.sum_by_dataset(table) / counts for table in self.zero_filled)
@@ -166,8 +166,8 @@ class Scores:
         # Taking off each item's mean keeps a run that lacks the hard items from looking better.
         item = runs.algorithm * self.values.shape[1] + runs.column
         residuals = runs.values - group_means(item, self.values.size, runs.values)[item]
-        cells = self.algorithms * self.datasets
-        cell = runs.algorithm * self.datasets + self.dataset_of_column[runs.column]
+        cells = self.n_algorithms * self.n_datasets
+        cell = runs.algorithm * self.n_datasets + self.dataset_of_column[runs.column]
         run, count = combine([(cell, cells), (runs.run, runs.run.max(initial=0) + 1)], len(cell))
         run_means = group_means(run, count, residuals)
         cell = cell[examples_of(run, count)]
@@ -178,7 +178,7 @@ class Scores:
         # In units of the tolerance, the squares neither overflow nor vanish.
         squares = group_means(cell, cells, quotient(deviations, tolerance[cell]) ** 2)
         std = zero_if_negligible(tolerance * np.sqrt(squares * n / np.maximum(n - 1, 1)), tolerance)
-        return RunSpread(std.reshape(-1, self.datasets), n.reshape(-1, self.datasets))
+        return RunSpread(std.reshape(-1, self.n_datasets), n.reshape(-1, self.n_datasets))
 
     @cached_property
     def as_list(self) -> ScoreList:
@@ -207,13 +207,13 @@ class Scores:
 
         The datasets must have one size, as a batch's have. That is the last axis of the result.
         """
-        if self.datasets == 1:
+        if self.n_datasets == 1:
             return table.take(algorithm, axis=0)
         size = int(self.dataset_sizes[dataset.flat[0]])
         if not self._one_size:
             return sliding_window_view(table, size, axis=1)[algorithm, self.dataset_starts[dataset]]
         # Taking whole rows of the reshaped table is four times as quick.
-        return table.reshape(-1, size).take(algorithm * self.datasets + dataset, axis=0)
+        return table.reshape(-1, size).take(algorithm * self.n_datasets + dataset, axis=0)
 
     def gather_columns(self, values: NDArray[Any], dataset: Ints) -> NDArray[Any]:
         """As ``gather``, from an array with one value for each column."""
@@ -302,7 +302,7 @@ class Scores:
         )
 
 
-def is_graded(values: Floats) -> Bools:
+def is_not_binary(values: Floats) -> Bools:
     """Mark the scores that are neither 0, 1 nor missing."""
     graded: Bools = (values != 0) & (values != 1) & ~np.isnan(values)
     return graded

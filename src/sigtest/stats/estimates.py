@@ -42,7 +42,7 @@ class Estimate(NamedTuple):
     value: Floats
     standard_error: Floats
     df: Floats
-    n: NDArray[Any]  # the independent observations behind it, which bound p where nothing varies
+    n: NDArray[Any]  # the effective sample size, for the cases in which the scores do not vary
     tolerance: Floats | float = 0.0  # how far rounding may have moved the value
     growth: Growth | None = None  # None if the whole standard error falls with √n
     assumptions: Assumptions = Assumptions()

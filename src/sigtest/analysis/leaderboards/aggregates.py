@@ -77,7 +77,9 @@ def _iqm(board: Board, alpha: float, _: int | None) -> Aggregated:
         why = "its items are scored 0 or 1, and trimming those only distorts the mean"
         raise _misfit(board, "iqm", why)
     scores = board.scores.as_list
-    cell = scores.algorithm * board.scores.datasets + board.scores.dataset_of_column[scores.column]
+    cell = (
+        scores.algorithm * board.scores.n_datasets + board.scores.dataset_of_column[scores.column]
+    )
     trimmed = median_and_iqm.trim_quartiles(
         scores.values, scores.algorithm, np.bincount(cell)[cell]
     )

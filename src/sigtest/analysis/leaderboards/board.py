@@ -19,7 +19,7 @@ from sigtest.notes import Note
 from sigtest.options import Options
 from sigtest.scores.part import Part, check_total_size, count_means
 from sigtest.scores.preparation import with_failures_as_worst
-from sigtest.scores.scores import Scores, is_graded
+from sigtest.scores.scores import Scores, is_not_binary
 from sigtest.stats.arrays import Bools, Floats, Ints
 from sigtest.stats.estimates import Estimate
 from sigtest.stats.ranks import rank
@@ -45,7 +45,7 @@ class Board:
 
     @property
     def design(self) -> Design:
-        return design_of_interval(self.within, self.over_runs, self.scores.datasets)
+        return design_of_interval(self.within, self.over_runs, self.scores.n_datasets)
 
     @property
     def means(self) -> Floats:
@@ -65,15 +65,15 @@ class Board:
     @cached_property
     def zeros_and_ones(self) -> bool:
         """Whether the scores are those of items that were each right or wrong."""
-        return self.scores.unit == "item" and not is_graded(self.scores.as_list.values).any()
+        return self.scores.unit == "item" and not is_not_binary(self.scores.as_list.values).any()
 
     def correlations(self) -> Iterator[Floats]:
         """For each dataset, the correlations between the algorithms' means."""
-        return map(self.within.correlations, range(self.scores.datasets))
+        return map(self.within.correlations, range(self.scores.n_datasets))
 
     def of_values(self, values: Floats) -> "Board":
         """The board of another value for each score of ``scores.as_list``."""
-        within = self.within.on(self.scores.with_values(values))
+        within = self.within.with_scores(self.scores.with_values(values))
         return Board(self.part, self.algorithms, within, self.over_runs)
 
 
@@ -97,15 +97,15 @@ def _board(part: Part, over: str) -> Board | None:
     common = np.logical_and.reduce(scores.ran[algorithms])
     if not len(algorithms) or not common.any():
         return None
-    if len(algorithms) < scores.algorithms:
+    if len(algorithms) < scores.n_algorithms:
         scores = scores.of_algorithms(algorithms)
     if not common.all():
         scores = scores.of_datasets(common)
     within = within_dataset(scores)
     # The estimates are asked for only where their answer can matter, since they take time.
-    may_be_suite = over == "auto" and is_suite(within, scores.datasets, True)
+    may_be_suite = over == "auto" and is_suite(within, scores.n_datasets, True)
     replicated = bool(may_be_suite and (within.dataset_means.n > 1).all())
-    over_runs = is_over_runs(over, within, scores.datasets, replicated)
+    over_runs = is_over_runs(over, within, scores.n_datasets, replicated)
     return Board(part, algorithms, within, bool(over_runs))
 
 

@@ -43,7 +43,7 @@ def probability_of_improvement(
 ) -> ResultRows:
     selection = _select(aggregated_parts(parts, over, options), x, y, options)
     check_total_size(selection.parts)
-    check_pairing(selection.parts, selection.named)
+    check_pairing(selection.parts, selection.named_pair)
     alpha = options["significance_level"]
     found = stack(
         selection.parts,
@@ -63,7 +63,7 @@ def probability_of_improvement(
         Note.SCORED_BY_ONE_RUN: found["single_run"] & over_runs,
     }
     notes = notes_where(len(datasets), conditions)
-    left_out = np.array([part.scores.datasets for part in selection.parts])[found.part] - datasets
+    left_out = np.array([part.scores.n_datasets for part in selection.parts])[found.part] - datasets
     for row in np.flatnonzero(left_out):
         notes[row] = (*notes[row], DatasetsLeftOut(int(left_out[row])))
     columns = {name: found[name] for name in ("x", "y", "probability", "ci_low", "ci_high")} | {
@@ -98,7 +98,7 @@ def _of_part(part: Part, pairs: Pairs, over: str, alpha: float) -> Columns:
         """The design on a table with a row for each pair, which holds one side's placements."""
         positions, counts = listed.positions_of(own)
         shares = placements.among(positions, np.repeat(rival, counts))
-        return within.on(scores.of_algorithms(own).with_values(shares))
+        return within.with_scores(scores.of_algorithms(own).with_values(shares))
 
     widest = max(scores.values.shape[1], np.bincount(listed.algorithm).max(initial=0))
     chunks = np.array_split(np.arange(len(pairs.x)), len(pairs.x) * widest // _SCORES_AT_ONCE + 1)

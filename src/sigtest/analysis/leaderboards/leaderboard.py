@@ -92,7 +92,7 @@ def _table(
     units_lacking = np.zeros(k, dtype=np.int64)
     if board is not None:
         scores = board.scores
-        n[board.algorithms] = scores.datasets if scores.datasets > 1 else scores.totals
+        n[board.algorithms] = scores.n_datasets if scores.n_datasets > 1 else scores.totals
         if scores.paired and scores.unit:
             units_lacking[board.algorithms] = scores.values.shape[1] - scores.totals
 
@@ -111,7 +111,7 @@ def _table(
             notes[note][board.algorithms] = holds
         order = np.argsort(rounded(-values[0] if found.higher_better else values[0]), kind="stable")
 
-    left_out = part.scores.datasets - (0 if board is None else board.scores.datasets)
+    left_out = part.scores.n_datasets - (0 if board is None else board.scores.n_datasets)
     note = notes_where(
         k, {**notes, Note.NO_SCORE: ~scored, DatasetsLeftOut(left_out): left_out > 0}
     )

@@ -53,7 +53,7 @@ def profile(part: Part, options: Options, thresholds: Any = None, over: str = "a
         intervals.append(share_interval(share, options["significance_level"]))
     shares, low, high = np.transpose(intervals, (1, 2, 0)).reshape(3, -1)
 
-    left_out = part.scores.datasets - board.scores.datasets
+    left_out = part.scores.n_datasets - board.scores.n_datasets
     method = aggregate_method(part, _PROFILE, board.design, options, interval=WILSON)
     columns = {
         "algorithm": part.algorithms[board.algorithms].repeat(len(given)),

@@ -44,7 +44,7 @@ from sigtest.stats.estimates import Estimate
 
 SHOW_PROGRESS_AFTER = 2.0  # seconds
 
-Family = Literal["none", "pairs", "rivals"]
+CorrectedFor = Literal["none", "pairs", "rivals"]
 """What a method will correct each p-value for: nothing, the pairs, or one algorithm's rivals."""
 
 # Pairs that are tested alike share one record, also across batches and parts.
@@ -75,17 +75,18 @@ def run_tests(
     options: Options,
     compute: Callable[[Batch], Columns],
     *,
-    family: Family = "none",
+    family: CorrectedFor = "none",
     rescale: Rescale = "never",
     across_datasets: str | None = None,
 ) -> Columns:
     """Call ``compute`` on each batch of pairs, and gather the columns that it returns.
 
-    Those of ``_usual_columns`` are added. ``tested`` marks the pairs with a standard error.
+    The result, called ``found`` wherever it is used, has an array for each of those columns and
+    for each of ``_usual_columns``. Its ``tested`` marks the pairs that have a standard error.
     """
     named = named_test(options["test"], tests)
     check_total_size(selection.parts)
-    check_pairing(selection.parts, None if isinstance(named, PostHocTest) else selection.named)
+    check_pairing(selection.parts, None if isinstance(named, PostHocTest) else selection.named_pair)
     if options["normalize"] is not None:
         rescale = "never"
     rules = Rules(tests, named, options["significance_level"], rescale, across_datasets)
@@ -109,7 +110,7 @@ def run_tests(
 
 
 def _batches(
-    selection: Selection, rules: Rules, family: Family, options: Options
+    selection: Selection, rules: Rules, family: CorrectedFor, options: Options
 ) -> Iterator[tuple[Ints, Part, Pairs, Plan]]:
     """Each batch of pairs, with its rows among the results, its part and its plan."""
     designs = [within_dataset(part.scores) for part in selection.parts]
@@ -137,9 +138,14 @@ def _batches(
         if not len(pairs.x):
             continue
         for plan, positions in plans_for_pairs(part, within, pairs, used, family_size, rules):
-            for batch in plan.design.batches(used.only[positions]):
+            for batch in plan.design.batches(used.sole_dataset[positions]):
                 at = positions[batch]
-                yield first_row + at, part, Pairs(pairs.x[at], pairs.y[at], used.only[at]), plan
+                yield (
+                    first_row + at,
+                    part,
+                    Pairs(pairs.x[at], pairs.y[at], used.sole_dataset[at]),
+                    plan,
+                )
         first_row += len(pairs.x)
 
 

@@ -105,10 +105,10 @@ def _choose(
     rival, challenged = (pairs.x, pairs.y) if part.higher_better else (pairs.y, pairs.x)
 
     p = np.full(k, np.nan)
-    np.fmin.at(p, challenged, np.minimum(tests["cautious_p"] * _rivals(part), 1.0))
+    np.fmin.at(p, challenged, np.minimum(tests["p_counting_failures"] * _rivals(part), 1.0))
     could_be_best = ~significant(p, options["significance_level"])
     # Missing runs move an algorithm's mean, but not the sum of its paired gaps to its rivals.
-    gaps = np.where(tests["tested"], tests["cautious_mean"], 0.0)
+    gaps = np.where(tests["tested"], tests["mean_counting_failures"], 0.0)
     behind = rounded(np.bincount(challenged, gaps, k).astype(np.float64))
     leads = np.arange(k) == np.lexsort((behind, ~could_be_best, np.isnan(p), ~scored))[0]
 

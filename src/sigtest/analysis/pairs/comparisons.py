@@ -8,7 +8,7 @@ import numpy as np
 
 from sigtest.analysis.catalogue import CORRECTIONS, PAIR_TESTS, DifferenceTest, PostHocTest, Test
 from sigtest.analysis.method import Method
-from sigtest.analysis.no_answer import answered
+from sigtest.analysis.no_answer import refuse_or_warn
 from sigtest.analysis.pairs.batches import methods_of, pair_rows
 from sigtest.analysis.pairs.selection import (
     Selection,
@@ -39,20 +39,22 @@ _SIDES = {"two-sided": 0, "greater": 1, "less": -1}
 
 def paired(parts: Sequence[Part], x: Hashable, y: Hashable, options: Options) -> ResultRows:
     selection = one_pair(parts, x, y, options)
-    rows = compare(selection, options, options["alternative"])
-    return answered(rows, parts, options, selection.named)
+    rows = rows_with_verdicts(selection, options, options["alternative"])
+    return refuse_or_warn(rows, parts, options, selection.named_pair)
 
 
 def all_pairs(parts: Sequence[Part], options: Options) -> ResultRows:
-    return answered(compare(every_pair(parts), options), parts, options)
+    return refuse_or_warn(rows_with_verdicts(every_pair(parts), options), parts, options)
 
 
 def versus(parts: Sequence[Part], baseline: Hashable, options: Options) -> ResultRows:
-    rows = compare(against(parts, baseline), options, options["alternative"])
-    return answered(rows, parts, options)
+    rows = rows_with_verdicts(against(parts, baseline), options, options["alternative"])
+    return refuse_or_warn(rows, parts, options)
 
 
-def compare(selection: Selection, options: Options, alternative: str = "two-sided") -> ResultRows:
+def rows_with_verdicts(
+    selection: Selection, options: Options, alternative: str = "two-sided"
+) -> ResultRows:
     """A row for each selected pair. One that cannot be tested has a note and no verdict."""
     named = PAIR_TESTS.get(options["test"])
     if named is not None and adjusts_itself(named):
@@ -64,7 +66,7 @@ def compare(selection: Selection, options: Options, alternative: str = "two-side
 
     columns = {name: values for name, values in found.items() if name != "method"}
     if not adjusts_itself(named):
-        columns["p_adjusted"] = selection.adjusted(found["cautious_p"], options)
+        columns["p_adjusted"] = selection.adjusted(found["p_counting_failures"], options)
     alpha = options["significance_level"]
     verdict = verdicts(columns["p_adjusted"], found["direction"], alpha, higher_better)
     signs = np.where(found["tested"], verdict, np.nan)
@@ -140,7 +142,8 @@ def _notes(selection: Selection, found: Columns, options: Options) -> dict[Note,
     suite = read_each(found["method"], lambda method: method.design.fixed_datasets)
     outvoted = (mean_sign != 0) & (2 * np.where(mean_sign > 0, below, above) > found["units"])
     return {
-        Note.TOO_FEW_UNITS: _out_of_reach(selection, found, options) & (above + below > 0),
+        Note.TOO_FEW_UNITS: _cannot_reach_significance(selection, found, options)
+        & (above + below > 0),
         Note.NO_MEDIAN_INTERVAL: tested & found["median"] & np.isnan(found["ci_low"]),
         Note.FAILURES_COUNTED: tested & found["failures_counted"],
         Note.RANKS_DISAGREE: against_the_mean & on_ranks,
@@ -149,7 +152,7 @@ def _notes(selection: Selection, found: Columns, options: Options) -> dict[Note,
     }
 
 
-def _out_of_reach(selection: Selection, found: Columns, options: Options) -> Bools:
+def _cannot_reach_significance(selection: Selection, found: Columns, options: Options) -> Bools:
     """The pairs that would not be significant even if every pair had its smallest possible p."""
     alpha = options["significance_level"]
     smallest: Floats = np.where(found["tested"], found["smallest_p"], np.nan)
@@ -165,7 +168,7 @@ def _note_published_p(
 ) -> None:
     """Add the published test's p to the notes of each TIE that only a safeguard has caused."""
     raised = found["guarded"] & (found["published_p"] < found["p_value"])
-    p = found["cautious_p"].copy()
+    p = found["p_counting_failures"].copy()
     p[raised] = found["published_p"][raised]
     adjusted = selection.adjusted(p, options)
     alpha = options["significance_level"]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.analysis.no_answer import refuse_unknown_ratio, warn_of_gaps
-from sigtest.analysis.pairs.comparisons import compare
+from sigtest.analysis.pairs.comparisons import rows_with_verdicts
 from sigtest.analysis.pairs.selection import Selection
 from sigtest.analysis.result_rows import (
     Columns,
@@ -34,7 +34,7 @@ def table(parts: Sequence[Part], baseline: Hashable, options: Options) -> pd.Dat
     warn_of_gaps(parts, options)
 
     algorithms = parts[0].all_algorithms
-    datasets = np.array([part.scores.datasets for part in parts])
+    datasets = np.array([part.scores.n_datasets for part in parts])
     check_cells(int(datasets.sum()) * len(algorithms), "The table")
     cells = np.full((len(algorithms), 3, datasets.sum()), np.nan)
     at = starts_of(datasets)[rows.part] + rows["dataset_number"]
@@ -69,12 +69,14 @@ def per_dataset(parts: Sequence[Part], baselines: Sequence[int], options: Option
         y = np.full(np.count_nonzero(others), part.algorithms.searchsorted(baseline))
         pairs.append(Pairs(algorithm[others], y, dataset[others]))
     check_comparisons(sum(len(own.x) for own in pairs))
-    tests = compare(Selection(with_baseline, pairs, by_dataset=True), options | {"interval": None})
+    tests = rows_with_verdicts(
+        Selection(with_baseline, pairs, by_dataset=True), options | {"interval": None}
+    )
 
     rows = stack(parts, summaries)
     compared = rows.columns.pop("compared")
     test = np.where(compared, np.cumsum(compared) - 1, -1)
-    first_dataset = starts_of(np.array([part.scores.datasets for part in parts]))
+    first_dataset = starts_of(np.array([part.scores.n_datasets for part in parts]))
     columns = {
         "dataset": dataset_names(parts).take(first_dataset[rows.part] + rows["dataset_number"]),
         **rows.columns,
@@ -89,7 +91,7 @@ def _summary(part: Part, algorithm: Ints, dataset: Ints, baseline: int) -> Colum
     """The mean and spread of each of these algorithms on the dataset that goes with it."""
     own = within_dataset(part.scores).summary(algorithm, dataset)
     gain = own.mean if part.higher_better else -own.mean
-    best_gain = np.full(part.scores.datasets, np.nan)
+    best_gain = np.full(part.scores.n_datasets, np.nan)
     np.fmax.at(best_gain, dataset, gain - own.tolerance)
     return {
         "dataset_number": dataset,

@@ -49,7 +49,9 @@ def own_means(scores: Scores, *, common_units: bool = False) -> Summary:
     design, datasets = design_of_part(scores, as_suite=False)
     if common_units:
         design = design.on_common_units()
-    return design.summary(np.arange(scores.algorithms), datasets.only.repeat(scores.algorithms))
+    return design.summary(
+        np.arange(scores.n_algorithms), datasets.sole_dataset.repeat(scores.n_algorithms)
+    )
 
 
 def _rank(part: Part, pairs: Pairs, rows: Columns, post_hoc: bool) -> Columns:

@@ -31,13 +31,13 @@ class Selection:
         parts: Sequence[Part],
         pairs: Sequence[Pairs],
         *,
-        named: Sequence[int] | None = None,
+        named_pair: Sequence[int] | None = None,
         every_pair: bool = False,
         by_dataset: bool = False,
     ) -> None:
         self.parts = parts
         self.pairs = pairs  # of each part, as rows of its table
-        self.named = named  # the codes of x and y, where one pair was asked for by name
+        self.named_pair = named_pair  # the codes of x and y, where one pair was asked for by name
         self.every_pair = every_pair
         self.by_dataset = by_dataset  # each pair is compared on one dataset, in rising order
 
@@ -81,16 +81,16 @@ class Selection:
 
 
 def one_pair(parts: Sequence[Part], x: Hashable, y: Hashable, options: Options) -> Selection:
-    named = [parts[0].code_of(name) for name in (x, y)]
-    if named[0] == named[1]:
+    named_pair = [parts[0].code_of(name) for name in (x, y)]
+    if named_pair[0] == named_pair[1]:
         raise ResultsError(f"x and y are both {shown(x)}. Name two different algorithms.")
     # Where the table would be mostly gaps, only the pair's own rows are laid out.
     rows = sum(len(part.unit_rows.column) for part in parts)
     sparse = count_cells(parts) >= max(4 * rows, _SMALL_TABLE)
     narrow = sparse and not isinstance(PAIR_TESTS.get(options["test"]), PostHocTest)
-    parts = [part.only(named) if narrow else part.including(named) for part in parts]
-    pairs = [pairs_of(*part.algorithms.searchsorted(named)[:, None]) for part in parts]
-    return Selection(parts, pairs, named=named)
+    parts = [part.only(named_pair) if narrow else part.including(named_pair) for part in parts]
+    pairs = [pairs_of(*part.algorithms.searchsorted(named_pair)[:, None]) for part in parts]
+    return Selection(parts, pairs, named_pair=named_pair)
 
 
 def every_pair(parts: Sequence[Part]) -> Selection:

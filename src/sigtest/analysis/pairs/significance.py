@@ -3,7 +3,7 @@
 import numpy as np
 
 from sigtest.analysis.catalogue import PAIR_TESTS, DifferenceTest, PostHocTest, Test
-from sigtest.analysis.pairs.batches import Batch, Family, run_tests
+from sigtest.analysis.pairs.batches import Batch, CorrectedFor, run_tests
 from sigtest.analysis.pairs.selection import Selection
 from sigtest.analysis.plans import Rescale
 from sigtest.analysis.result_rows import Columns
@@ -22,7 +22,12 @@ from sigtest.stats.omnibus import posthoc
 from sigtest.stats.pairs.hodges_lehmann import hodges_lehmann
 
 # The columns that only some batches give, each with its value in the others.
-_OPTIONAL = {"median": False, "failures_counted": False, "cautious_p": 0.0, "cautious_mean": 0.0}
+_OPTIONAL = {
+    "median": False,
+    "failures_counted": False,
+    "p_counting_failures": 0.0,
+    "mean_counting_failures": 0.0,
+}
 
 
 def run_significance_tests(
@@ -30,18 +35,21 @@ def run_significance_tests(
     options: Options,
     *,
     side: int = 0,
-    family: Family = "none",
+    family: CorrectedFor = "none",
     rescale: Rescale = "t-tests",
     count_failures: bool = True,
 ) -> Columns:
-    """Test each pair. The columns have the names that they have in a result row, and some more:
+    """Test each pair. ``side`` is 0 for two sides, 1 for "x is greater" and −1 for "x is less".
+
+    The columns have the names that they have in a result row, and there are some more:
 
     - ``direction`` is positive where the test finds x larger.
     - ``smallest_p`` is the p-value of a clean sweep.
     - ``published_p`` is that of the published test, where a safeguard has raised the pair's own.
     - ``median`` marks the intervals that are of the median.
     - ``failures_counted`` marks the pairs that were tested again, with the better one's failed
-      datasets as losses. ``cautious_p`` and ``cautious_mean`` then allow for that.
+      datasets as losses. ``p_counting_failures`` and ``mean_counting_failures`` are from that test,
+      or else the usual ones.
     """
     named = PAIR_TESTS.get(options["test"])
     unsigned = isinstance(named, DifferenceTest) and not named.signed
@@ -69,8 +77,12 @@ def run_significance_tests(
     if not tested.all():
         _blank_untested(columns)
     counted = columns["failures_counted"]
-    columns["cautious_p"] = np.where(counted & tested, columns["cautious_p"], columns["p_value"])
-    columns["cautious_mean"] = np.where(counted, columns["cautious_mean"], columns["difference"])
+    columns["p_counting_failures"] = np.where(
+        counted & tested, columns["p_counting_failures"], columns["p_value"]
+    )
+    columns["mean_counting_failures"] = np.where(
+        counted, columns["mean_counting_failures"], columns["difference"]
+    )
     return columns
 
 
@@ -98,7 +110,7 @@ def _result_columns(batch: Batch, result: TestResult) -> Columns:
     }
     design = batch.design.description
     if design.allows_for_overlap and not design.across_datasets:
-        # PairedStats documents diff_std as the corrected standard error in this case.
+        # On folds, diff_std holds the corrected standard error, as PairedStats documents.
         columns["diff_std"] = batch.estimate.standard_error
     return columns
 
@@ -157,8 +169,8 @@ def _with_failures_as_losses(batch: Batch, result: TestResult, side: int) -> Col
     p = np.where(second.direction * sign > 0, np.maximum(result.p_value, second.p_value), 1.0)
     return {
         "failures_counted": counted.any(axis=-1),
-        "cautious_p": p,
-        "cautious_mean": with_losses.mean,
+        "p_counting_failures": p,
+        "mean_counting_failures": with_losses.mean,
     }
 
 
@@ -175,7 +187,7 @@ def _post_hoc(selection: Selection, test: PostHocTest, difference: Floats, side:
             if min(k, n) < 2:
                 continue
             located = test.kernel(table.values, table.tolerance)
-            centres = np.full(design.scores.algorithms, np.nan)
+            centres = np.full(design.scores.n_algorithms, np.nan)
             centres[table.algorithms] = located.centres
             gaps = centres[pairs.x[at]] - centres[pairs.y[at]]
             rows, gaps = rows[~np.isnan(gaps)], gaps[~np.isnan(gaps)]
@@ -201,7 +213,7 @@ def _tables_of(part: Part, pairs: Pairs, *, by_dataset: bool) -> list[tuple[Desi
     within = within_dataset(part.scores)
     if by_dataset:
         return [(within, dataset, at) for dataset, at in positions_by_key(pairs.dataset)]
-    dataset = int(datasets_of_part(within).only[0])
+    dataset = int(datasets_of_part(within).sole_dataset[0])
     across = dataset == ALL_DATASETS or not within.scores.unit
     return [(Datasets(within) if across else within, dataset, np.arange(len(pairs.x)))]
 
