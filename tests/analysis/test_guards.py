@@ -258,6 +258,19 @@ def test_a_column_of_directions_speaks_only_for_unknown_measures():
     ]
 
 
+@pytest.mark.parametrize("column", ["higher_is_better", "lower_is_better"])
+def test_a_column_of_mixed_directions_is_never_pooled_in_silence(column):
+    frame = results_of({"a": np.arange(12) * 1.1 + 11, "b": np.arange(12) + 10})
+    is_gain = frame["dataset"] == 0
+    frame[column] = is_gain if column == "higher_is_better" else ~is_gain
+    with pytest.raises(ResultsError, match=f"{column}.*across_metrics"):
+        frame.sigtest.paired("a", "b")
+    # a has the larger score on every dataset, which is a loss on all but one.
+    named = frame.assign(metric=np.where(is_gain, "P", "Q"))
+    row = named.sigtest.paired("a", "b", across_metrics=True).iloc[0]
+    assert (row["significance"], row["wins"], row["losses"]) == ("LOSS", 1, 11)
+
+
 @pytest.mark.parametrize("level", [1e-6, 0.05])
 def test_power_on_two_units_follows_the_closed_form(level):
     # With 1 df, t is significant where |Z + shift| passes critical × |W|, for another normal W.

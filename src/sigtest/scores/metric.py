@@ -31,7 +31,8 @@ class Metric:
     name: Hashable  # the name that tells the direction
     label: Hashable  # in the metric column; the name, where there is no such column
     score_column: Hashable
-    in_frame: bool | None  # the direction that a column such as higher_is_better gives
+    direction_column: str | None  # a column such as higher_is_better
+    share_higher: float  # the share of rows that it calls gains; NaN for a known measure
     higher_better_option: Any
     all_labels: Sequence[Hashable]  # of every part, so that a mistyped one can be told
     all_names: Sequence[Hashable]
@@ -65,9 +66,11 @@ class Metric:
 
     @property
     def stated_direction(self) -> bool | None:
-        """Whether higher is better, as the option says or else the frame; None if neither does."""
+        """Whether higher is better, as the option says or else the direction column, if either."""
         given = self.pick("higher_better", self.higher_better_option)
-        return self.in_frame if given is None else bool(given)
+        if given is not None:
+            return bool(given)
+        return bool(self.share_higher) if self.share_higher in (0, 1) else None
 
     @property
     def direction_is_evident(self) -> bool:
@@ -78,6 +81,15 @@ class Metric:
         """The direction as stated, or else as the name says. An unknown name is refused."""
         if (stated := self.stated_direction) is not None:
             return stated
+        if 0 < self.share_higher < 1:
+            raise ResultsError(
+                f"The column {shown(self.direction_column)} says that higher scores are better on "
+                "some rows and lower scores on others, so they cannot be pooled as they stand. Add "
+                "a 'metric' column that names each row's measure. The measures are then analysed "
+                "apart, or together with ",
+                Keyword("across_metrics", True),
+                ".",
+            )
         any_negative = bool((rows.scores < 0).any())
         if any_negative:
             self._refuse_mixed_signs(rows)
@@ -111,28 +123,25 @@ def read_metrics(
     part_labels = rows.part_labels(first_rows)
     names = deciding_names(results.long, part_labels, len(parts))
     labels = part_labels["metric"].tolist() if "metric" in part_labels else names
-    directions: list[bool | None] = [None] * len(parts)
-    if columns := [name for name in _DIRECTION_COLUMNS if name in results.long.table.names]:
-        directions = _directions_in_column(results, columns[0], rows, parts)
     all_labels, all_names = list(dict.fromkeys(labels)), list(dict.fromkeys(names))
-    return [
-        Metric(
+    column = next((name for name in _DIRECTION_COLUMNS if name in results.long.table.names), None)
+    flags = None if column is None else results.numbers(column, "higher_better")[rows.origin]
+
+    metrics = []
+    for name, label, at in zip(names, labels, parts, strict=True):
+        share_higher = np.nan
+        if column is not None and flags is not None and direction_of(name) is None:
+            share = pd.Series(flags[at]).mean()
+            share_higher = share if _DIRECTION_COLUMNS[column] else 1 - share
+        metric = Metric(
             name=name,
             label=label,
             score_column=results.long.score_name,
-            in_frame=None if direction is None or direction_of(name) is not None else direction,
+            direction_column=column,
+            share_higher=share_higher,
             higher_better_option=higher_better,
             all_labels=all_labels,
             all_names=all_names,
         )
-        for name, label, direction in zip(names, labels, directions, strict=True)
-    ]
-
-
-def _directions_in_column(
-    results: Results, column: str, rows: Rows, parts: Sequence[Ints | slice]
-) -> list[bool | None]:
-    """For each part, the direction that a column such as ``higher_better`` gives throughout."""
-    flags = results.numbers(column, "higher_better")[rows.origin]
-    shares = [pd.Series(flags[at]).mean() for at in parts]
-    return [bool(s) == _DIRECTION_COLUMNS[column] if s in (0, 1) else None for s in shares]
+        metrics.append(metric)
+    return metrics
