@@ -217,3 +217,13 @@ def test_anchors_give_what_rescaling_by_hand_gives_where_runs_are_filled(filling
     for method in ("all_pairs", "leaderboard", "probability_of_improvement"):
         ours, expected = (getattr(runs, method)() for runs in (anchored, by_hand))
         assert_frame_equal(ours.drop(columns="method"), expected.drop(columns="method"))
+
+
+def test_minmax_puts_the_worst_mean_at_exactly_zero():
+    frame = random_results(2, 12, 7)
+    frame["score"] += 0.5 * (frame["algorithm"] == "a1")
+    runs = frame.sigtest(normalize="minmax")
+    row = runs.paired("a0", "a1").iloc[0]
+    assert row[["x_mean", "x_std", "correlation"]].tolist() == [0, 0, 0]
+    assert (runs.table("a1")["a0", "mean"] == 0).all()
+    assert runs.leaderboard()["estimate"].iloc[-1] == 0

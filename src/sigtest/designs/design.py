@@ -133,7 +133,9 @@ class Design(ABC):
             values, tolerances = self.own_scores(algorithm[batch], dataset[batch])
             mean[batch], std[batch], n[batch] = mean_and_std(values)
             tolerance[batch], _, _ = mean_and_std(tolerances)
-        return Summary(mean, np.where(std <= tolerance, 0.0, std), n, tolerance)
+        mean[np.abs(mean) <= tolerance] = 0.0
+        std[std <= tolerance] = 0.0
+        return Summary(mean, std, n, tolerance)
 
     def suits_distribution_free_test(self, pairs: Pairs, family_size: int, alpha: float) -> Bools:
         """The pairs for which that test is the better choice, in a family of this size."""

@@ -150,6 +150,7 @@ class Scores:
             return DatasetMeans(self.values, self.tolerance, self.scored.astype(np.int32))
         counts = self.sum_by_dataset(self.scored, np.int32)
         values, tolerance = (self.sum_by_dataset(table) / counts for table in self.zero_filled)
+        values[np.abs(values) <= tolerance] = 0.0  # as is the worst mean after minmax scaling
         return DatasetMeans(values, tolerance, counts)
 
     @cached_property
