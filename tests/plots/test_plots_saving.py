@@ -1,8 +1,10 @@
 """Saving a plot, and leaving matplotlib and the warning filters as they were."""
 
 import io
+import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 from xml.etree import ElementTree
 
 import matplotlib
@@ -50,17 +52,58 @@ def test_given_axes_are_saved_with_their_whole_figure(tmp_path):
     assert pyplot.imread(tmp_path / "plot.png").shape[:2] == (900, 2100)
 
 
-@each_plot
-def test_no_setting_or_filter_is_changed_even_for_a_moment(draw, tmp_path, monkeypatch):
-    def refuse(*arguments, **options):
-        raise AssertionError("Another thread would see this.")
+@pytest.fixture
+def settings():
+    """The user's own settings, each unlike what saving needs."""
+    own = {"pdf.fonttype": 3, "svg.fonttype": "path", "savefig.bbox": "tight"}
+    with matplotlib.rc_context(own):
+        yield dict(matplotlib.rcParams)
 
-    monkeypatch.setattr(matplotlib.RcParams, "__setitem__", refuse)
-    monkeypatch.setattr(matplotlib, "rc_context", refuse)
-    monkeypatch.setattr(Axis, "set_ticklabels", refuse)  # it swaps the warning filters
-    before = list(warnings.filters)
+
+@each_plot
+def test_saving_restores_the_settings_and_changes_no_filter(draw, settings, tmp_path, monkeypatch):
+    def refuse(*arguments, **options):
+        raise AssertionError("This swaps the warning filters of every thread.")
+
+    monkeypatch.setattr(Axis, "set_ticklabels", refuse)
+    filters = list(warnings.filters)
     draw(PLOT, "a0", "a1", path=tmp_path / "plot.svg")
-    assert warnings.filters == before
+    assert dict(matplotlib.rcParams) == settings
+    assert warnings.filters == filters
+
+
+def test_threads_that_save_at_once_restore_the_settings(settings, tmp_path, monkeypatch):
+    first_began, second_began, first_ended = (threading.Event() for _ in range(3))
+    font_types = []
+
+    def savefig(figure, file, **options):
+        # Unless saves take turns, the second begins during the first and ends after it.
+        if first_began.is_set():
+            second_began.set()
+            first_ended.wait(10)
+        else:
+            first_began.set()
+            second_began.wait(1)
+        font_types.append(matplotlib.rcParams["pdf.fonttype"])
+
+    monkeypatch.setattr(Figure, "savefig", savefig)
+    with ThreadPoolExecutor(2) as pool:
+        first = pool.submit(PLOT.critical_difference, path=tmp_path / "first.pdf")
+        first.add_done_callback(lambda _: first_ended.set())
+        first_began.wait(10)
+        second = pool.submit(PLOT.critical_difference, path=tmp_path / "second.pdf")
+        first.result()
+        second.result()
+    assert font_types == [42, 42]
+    assert dict(matplotlib.rcParams) == settings
+
+
+def test_a_failed_save_restores_the_settings_and_the_next_succeeds(settings, tmp_path):
+    with mock.patch.object(Figure, "savefig", side_effect=MemoryError), pytest.raises(MemoryError):
+        PLOT.matrix(path=tmp_path / "plot.pdf")
+    assert dict(matplotlib.rcParams) == settings
+    PLOT.matrix(path=tmp_path / "plot.pdf")
+    assert b"/FontFile2" in (tmp_path / "plot.pdf").read_bytes()
 
 
 @pytest.mark.parametrize("suffix", ["pdf", "png", "svg"])

@@ -1,70 +1,49 @@
-"""A figure as the bytes of a file, with matplotlib's global settings left alone."""
+"""Turning a figure into the bytes of a PDF, PNG or SVG file."""
 
-import importlib.util
 import io
-import sys
 import threading
-from collections import ChainMap
-from functools import cache
-from types import SimpleNamespace
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
-# Publishers refuse matplotlib's usual Type 3 fonts; type 42 is TrueType.
-_SETTINGS = {
-    "pdf.fonttype": 42,
+# matplotlib reads these from its global settings only: ``savefig`` has no keywords for them.
+_SETTINGS: dict[Any, Any] = {
+    "pdf.fonttype": 42,  # TrueType, since publishers refuse the usual Type 3 fonts
     "ps.fonttype": 42,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "sigtest",
+    "savefig.bbox": "standard",  # "tight" would change the width that was asked for
+    "svg.fonttype": "none",  # text stays text
+    "svg.hashsalt": "sigtest",  # the elements' ids are random otherwise
     "svg.image_inline": True,
-    "svg.id": None,
 }
+if "svg.id" in matplotlib.rcParams:  # from matplotlib 3.10
+    _SETTINGS["svg.id"] = None
+
 # Without a date, the same plot gives the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {
     "pdf": {"CreationDate": None},
     "png": {},
     "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
 }
-SUFFIXES = [f".{kind}" for kind in _METADATA]
-_LOADING = threading.Lock()
+SUFFIXES = [f".{file_format}" for file_format in _METADATA]
+
+# ``rc_context`` puts back the settings that it found. If two saves overlapped, the second would
+# find ours, and would leave them in place of the user's.
+_SETTINGS_LOCK = threading.Lock()
 
 
-def render(figure: Figure, kind: str, dpi: float = 300) -> bytes:
-    """The whole figure at its own size, as "pdf", "png" or "svg". Text in an SVG stays text."""
-    with _LOADING:
-        backend = "agg" if kind == "png" else _backend_with_settings(kind)
+def render(figure: Figure, file_format: str, dpi: float = 300) -> bytes:
+    """Return the whole figure, at its own size, as a "pdf", "png" or "svg" file."""
     file = io.BytesIO()
-    figure.savefig(
-        file,
-        format=kind,
-        backend=backend,
-        dpi=dpi,
-        metadata=_METADATA[kind],
-        bbox_inches=figure.bbox_inches.frozen(),
-        facecolor="auto",
-        edgecolor="auto",
-        transparent=False,
-    )
+    with _SETTINGS_LOCK, matplotlib.rc_context(_SETTINGS):
+        figure.savefig(
+            file,
+            format=file_format,
+            backend="agg" if file_format == "png" else file_format,
+            dpi=dpi,
+            metadata=_METADATA[file_format],
+            facecolor="auto",
+            edgecolor="auto",
+            transparent=False,
+        )
     return file.getvalue()
-
-
-@cache
-def _backend_with_settings(kind: str) -> str:
-    """A second instance of matplotlib's backend module, which alone sees our settings.
-
-    The backends take no such arguments and read ``mpl.rcParams`` as they write. Changing that,
-    however briefly, would change the figures of every other thread.
-    """
-    usual = importlib.util.find_spec(f"matplotlib.backends.backend_{kind}")
-    assert usual
-    spec = importlib.util.spec_from_file_location(f"{usual.name}_for_sigtest", usual.origin)
-    assert spec
-    assert spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    settings = ChainMap[Any, Any](_SETTINGS, matplotlib.rcParams)
-    seen = vars(matplotlib) | {"rcParams": settings, "__version__": matplotlib.__version__}
-    vars(module)["mpl"] = SimpleNamespace(**seen)
-    return f"module://{spec.name}"
