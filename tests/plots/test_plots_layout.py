@@ -7,7 +7,7 @@ from matplotlib import pyplot
 from matplotlib.transforms import Bbox
 
 import sigtest
-from sigtest.plots.fitting import brief, fit_names, wrap
+from sigtest.plots.wrapping import abbreviate, fit_names, wrap
 from tests.frames import random_results, results_of
 from tests.plots.pictures import each_plot, flaws, plain, shown_texts, words
 
@@ -132,4 +132,4 @@ def test_shortened_names_keep_what_tells_them_apart():
     names = [LONG.format(depth) for depth in (2, 12)]
     assert fit_names(names, 1.5, 7, tenth_of_an_inch) == ["…depth=2…", "…depth=12…"]
     alike = [f"{end}{'x' * 50}{middle}{'x' * 50}{end}" for end in "ab" for middle in "12"]
-    assert len(set(brief(alike, 20))) == 4
+    assert len(set(abbreviate(alike, 20))) == 4

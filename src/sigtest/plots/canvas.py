@@ -22,11 +22,11 @@ from sigtest.display.palette import LOOKS
 from sigtest.display.saving import check_destination, write_whole
 from sigtest.errors import Keyword, ResultsError
 from sigtest.paths import expanded
-from sigtest.plots import fitting
-from sigtest.plots.fitting import LARGE, MEDIUM, PAD, TALLEST, line_height, text_height
-from sigtest.plots.lettering import Lettering
+from sigtest.plots import wrapping
+from sigtest.plots.fonts import Font
 from sigtest.plots.placing import Margins, Within, from_corner, room_of, whole_figure
 from sigtest.plots.saving import SUFFIXES, render
+from sigtest.plots.wrapping import LARGE, MAX_HEIGHT, MEDIUM, PAD, line_height, text_height
 
 Target = Axes | Figure | None
 """The user's Axes, an empty Figure, or None for a new one of pyplot's."""
@@ -45,8 +45,8 @@ class Canvas:
         self, target: Target, width: float | None, caption: bool, *, fixed_style: bool = False
     ) -> None:
         _check_width(target, width)
-        self.letters = Lettering(fixed=fixed_style)
-        self.given_width, self._height = width, TALLEST
+        self.font = Font(fixed_style=fixed_style)
+        self.given_width, self._height = width, MAX_HEIGHT
         self._beyond = Margins()
         if isinstance(target, Axes):
             self.given_width, self._height, self._beyond = room_of(target)
@@ -79,28 +79,28 @@ class Canvas:
             )
 
     def widest(self, texts: Iterable[str], size: float) -> float:
-        return fitting.widest(texts, size, self.letters.width)
+        return wrapping.widest(texts, size, self.font.width)
 
     def wrap(self, text: str, inches: float, size: float, lines: int = 3) -> str:
-        return fitting.fit_names([text], inches, size, self.letters.width, lines)[0]
+        return wrapping.fit_names([text], inches, size, self.font.width, lines)[0]
 
     def write(self, ax: Axes, x: float, y: float, text: str, size: float, **more: Any) -> None:
-        ax.text(x, y, text, **self.letters(text, size, **more))
+        ax.text(x, y, text, **self.font.style(text, size, **more))
 
     def short(self, names: Iterable[object]) -> list[str]:
         """Names that leave room on their line for a few more words."""
-        return fitting.fit_names(names, 0.55 * self.width, self.size, self.letters.width)
+        return wrapping.fit_names(names, 0.55 * self.width, self.size, self.font.width)
 
     def set_footer(self, caption: list[str], notices: list[str], *, leave: float = 1.1) -> None:
         """The caption must ``leave`` so much height. Notices stay: the picture misleads without."""
         room = self._height - self._key_height()
         sentences = caption if self.caption else []
-        most = min(fitting.CAPTION_SHARE * room, room - leave)
-        self._footer = fitting.footer(sentences, notices, self.width, most, self.letters.width)
+        most = min(wrapping.MAX_CAPTION_SHARE * room, room - leave)
+        self._footer = wrapping.fit_footer(sentences, notices, self.width, most, self.font.width)
 
     def set_key(self, marks: Sequence[Line2D], texts: Sequence[str]) -> None:
         room = self.width - 2 * PAD
-        texts = fitting.fit_names(texts, room - _HANDLE, MEDIUM, self.letters.width, 2)
+        texts = wrapping.fit_names(texts, room - _HANDLE, MEDIUM, self.font.width, 2)
         self._key = list(zip(marks, texts, strict=True))
         self._key_columns = max(int(room / (self.widest(texts, MEDIUM) + _HANDLE)), 1)
 
@@ -163,7 +163,7 @@ class Canvas:
             **spacing,
         )
         for shown, (_, text) in zip(legend.get_texts(), self._key, strict=True):
-            shown.set(text=text, **self.letters(text, MEDIUM))
+            shown.set(text=text, **self.font.style(text, MEDIUM))
 
 
 @contextmanager

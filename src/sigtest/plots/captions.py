@@ -1,4 +1,4 @@
-"""Words that several plots share."""
+"""The sentences and phrases that several plots put in their captions and axis labels."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
@@ -9,92 +9,103 @@ import pandas as pd
 from sigtest.analysis.findings import Experiment
 from sigtest.analysis.method import Method, interval_phrase
 from sigtest.display import prose
-from sigtest.display.values import enumerated, number
+from sigtest.display.values import enumerated
 from sigtest.notes import Note
 from sigtest.phrases import capitalised, counted
-from sigtest.plots.fitting import brief
+from sigtest.plots.wrapping import abbreviate
 
-_TOLD = (Note.TOO_FEW_UNITS, Note.FAILURES_COUNTED, Note.UNCORRECTED, Note.DEPENDENT_ITEMS)
+# Without these notes a verdict would puzzle or mislead, so a plot of many pairs reports them.
+_ESSENTIAL_NOTES = (
+    Note.TOO_FEW_UNITS,
+    Note.FAILURES_COUNTED,
+    Note.UNCORRECTED,
+    Note.DEPENDENT_ITEMS,
+)
 
 
-def method_of(rows: pd.DataFrame) -> Method:
-    """That of most rows. Pairs that share few datasets may have had another test."""
-    return _methods(rows)[0][0]
+def usual_method(pairs: pd.DataFrame) -> Method:
+    """Return the method of most pairs. Those that share few datasets may have had another test."""
+    return _method_counts(pairs)[0][0]
 
 
-def stated(rows: pd.DataFrame, *, intervals: bool = False) -> str:
-    """The method, and the exceptions and notes without which a verdict would puzzle or mislead."""
-    (usual, _), *others = _methods(rows)
-    usual = replace(usual, median=usual.median and intervals)
-    tests, notes = Counter[str](), Counter[object]()
+def describe_tests(pairs: pd.DataFrame, *, shows_intervals: bool = False) -> str:
+    """Describe the usual method, the pairs that had another test, and the pairs' notes."""
+    (usual, _), *others = _method_counts(pairs)
+    usual = replace(usual, median=usual.median and shows_intervals)
+    if len(pairs) == 1:
+        statements = [usual, *pairs["note"].iloc[0]]
+        return " ".join(f"{sentence_case(str(statement))}." for statement in statements)
+
+    other_tests = Counter[str]()
     for method, count in others:
         if method.procedure != usual.procedure:
-            tests[method.procedure.title] += count
-    if len(rows) == 1:
-        return " ".join(f"{opening(str(said))}." for said in [usual, *rows["note"].iloc[0]])
-    for kinds, count in Counter(rows["note"]).items():
-        notes.update(dict.fromkeys((note for note in kinds if note in _TOLD), count))
+            other_tests[method.procedure.title] += count
+    note_counts = Counter[object]()
+    for notes, count in Counter(pairs["note"]).items():
+        note_counts.update({note: count for note in notes if note in _ESSENTIAL_NOTES})
     return " ".join(
         [
             f"{usual!s}.",
-            *(f"{counted(count, 'pair')} had the {test}." for test, count in tests.items()),
-            *(f"For {counted(n, 'pair')}: {note!s}." for note, n in notes.items()),
+            *(f"{counted(count, 'pair')} had the {test}." for test, count in other_tests.items()),
+            *(f"For {counted(count, 'pair')}: {note!s}." for note, count in note_counts.items()),
         ]
     )
 
 
-def _methods(rows: pd.DataFrame) -> list[tuple[Method, int]]:
-    tested = rows[rows["significance"].notna()] if "significance" in rows else rows
-    return Counter((tested if len(tested) else rows)["method"]).most_common()
+def _method_counts(pairs: pd.DataFrame) -> list[tuple[Method, int]]:
+    """Count the methods, commonest first. Untested pairs count only if no pair was tested."""
+    tested = pairs[pairs["significance"].notna()] if "significance" in pairs else pairs
+    return Counter((tested if len(tested) else pairs)["method"]).most_common()
 
 
-def of_board(rows: pd.DataFrame, each: str) -> list[str]:
-    """The intervals, preparation and commonest notes of a leaderboard or profile."""
+def describe_intervals(rows: pd.DataFrame, opening: str) -> list[str]:
+    """Describe the intervals, preparation and three commonest notes of a leaderboard or profile.
+
+    ``opening`` begins the first sentence, as "Each line is a" does.
+    """
     method = rows["method"].iloc[0]
-    sentences = [f"Each {each} {interval_phrase(method)}."]
-    if prepared := prose.preparation(method):
-        sentences.append(f"{prepared}.")
-    about = defaultdict[object, dict[Hashable, None]](dict)
+    sentences = [f"{opening} {interval_phrase(method)}."]
+    if preparation := prose.preparation(method):
+        sentences.append(f"{preparation}.")
+
+    algorithms_by_note = defaultdict[object, dict[Hashable, None]](dict)  # each an ordered set
     for algorithm, notes in zip(rows["algorithm"], rows.get("note", ()), strict=False):
         for note in notes:
-            about[note][algorithm] = None
-    about.pop(Note.BASELINE, None)
-    for note, algorithms in sorted(about.items(), key=lambda item: -len(item[1]))[:3]:
-        everyone = len(algorithms) == len(set(rows["algorithm"]))
-        said = opening(str(note)) if everyone else f"{few(algorithms)}: {note!s}"
-        sentences.append(f"{said}.")
+            algorithms_by_note[note][algorithm] = None
+    algorithms_by_note.pop(Note.BASELINE, None)
+    commonest = sorted(algorithms_by_note.items(), key=lambda item: -len(item[1]))
+    for note, algorithms in commonest[:3]:
+        if len(algorithms) == len(set(rows["algorithm"])):
+            sentences.append(f"{sentence_case(str(note))}.")
+        else:
+            sentences.append(f"{short_list(algorithms)}: {note!s}.")
     return sentences
 
 
-def opening(text: str) -> str:
-    """With a capital, unless it opens with a column's name, such as p_adjusted."""
+def sentence_case(text: str) -> str:
+    """Capitalise the text, unless it begins with a column's name, such as p_adjusted."""
     return text if "_" in text.split()[0] else capitalised(text)
 
 
-def few(names: Iterable[object]) -> str:
-    return enumerated(brief(names, 24), 3)
+def short_list(names: Iterable[object]) -> str:
+    """List up to three names, or else two and the number of the others."""
+    return enumerated(abbreviate(names, 24), 3)
 
 
-def measure(experiment: Experiment) -> str:
-    return prose.measure_name(_briefly(experiment))
+def measure_name(experiment: Experiment) -> str:
+    """Name what the scores measure, as in "accuracy"."""
+    return prose.measure_name(_with_short_measure(experiment))
 
 
-def directed_measure(experiment: Experiment) -> str:
-    return prose.measure(_briefly(experiment))
+def measure_with_direction(experiment: Experiment) -> str:
+    """Name the measure and its direction, as in "accuracy (higher is better)"."""
+    return prose.measure(_with_short_measure(experiment))
 
 
-def _briefly(experiment: Experiment) -> Experiment:
-    return replace(experiment, measure=brief([experiment.measure])[0])
+def _with_short_measure(experiment: Experiment) -> Experiment:
+    return replace(experiment, measure=abbreviate([experiment.measure])[0])
 
 
 def only_the_best(shown: int, total: int) -> list[str]:
+    """Return the notice that some algorithms did not fit, or nothing if all did."""
     return [f"Only the best {shown:,} of {total:,} fit."] if shown < total else []
-
-
-def left_out(names: list[str]) -> list[str]:
-    return [f"No scores: {few(names)}."] if names else []
-
-
-def figure(value: float, decimals: int | None, *, signed: bool = False) -> str:
-    """A number with a true minus sign."""
-    return number(value, decimals, signed=signed).text.replace("-", "−")

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from sigtest.display.palette import GREY
 from sigtest.plots.canvas import Canvas
 from sigtest.plots.captions import only_the_best
-from sigtest.plots.fitting import SMALL, fit_names, line_height, text_height
 from sigtest.plots.scales import keep_spines, name_axis
+from sigtest.plots.wrapping import SMALL, fit_names, line_height, text_height
 
 
 class NamedRows(NamedTuple):
@@ -38,7 +38,7 @@ def named_rows(canvas: Canvas, algorithms: Sequence[Hashable], height: float) ->
     shown = algorithms[: max(int(height / line_height(SMALL) - 0.4), 1)]
     room = max(height / (len(shown) + 0.4), line_height(SMALL))
     for size, lines in ((canvas.size, 2), (canvas.size, 1), (SMALL, 1)):
-        names = fit_names(shown, 0.38 * canvas.width, size, canvas.letters.width, lines)
+        names = fit_names(shown, 0.38 * canvas.width, size, canvas.font.width, lines)
         tallest = max(line_height(size), *(text_height(name, size) for name in names))
         if tallest <= room:
             break

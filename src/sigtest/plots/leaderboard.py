@@ -11,10 +11,10 @@ from sigtest.analysis.method import direction_phrase
 from sigtest.display.palette import BLUE
 from sigtest.plots import captions
 from sigtest.plots.canvas import Canvas
-from sigtest.plots.fitting import LARGE, PAD, brief
 from sigtest.plots.intervals import best_that_fit, draw_intervals, named_rows
 from sigtest.plots.placing import Margins, panel_beside
 from sigtest.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
+from sigtest.plots.wrapping import LARGE, PAD, abbreviate
 
 _GAP = 0.3  # between panels
 
@@ -23,7 +23,7 @@ def draw(canvas: Canvas, board: pd.DataFrame, experiment: Experiment) -> Axes:
     """Every panel has the algorithms in the order of the first, which is returned."""
     panels = [rows for _, rows in board.groupby("aggregate", sort=False, observed=True)]
     algorithms = panels[0]["algorithm"].tolist()
-    names = min(canvas.widest(brief(algorithms), LARGE), 2.8)
+    names = min(canvas.widest(abbreviate(algorithms), LARGE), 2.8)
     canvas.prefer_width(names + max(4.0, 1.7 * min(len(panels), 4)))
     left = max(named_rows(canvas, algorithms, canvas.free_height).margin, _GAP)
     room = canvas.width - left + _GAP / 2
@@ -40,8 +40,8 @@ def draw(canvas: Canvas, board: pd.DataFrame, experiment: Experiment) -> Axes:
     ]
     below = TICKS_BELOW + max(title_height(canvas, title) for title in titles)
     caption = [
-        *captions.of_board(board, "line is a"),
-        f"The measure is {captions.directed_measure(experiment)}.",
+        *captions.describe_intervals(board, "Each line is a"),
+        f"The measure is {captions.measure_with_direction(experiment)}.",
         *(sentence for rows in panels for sentence in _own_direction(rows, experiment)),
     ]
     named = best_that_fit(
@@ -77,7 +77,7 @@ def _own_direction(rows: pd.DataFrame, experiment: Experiment) -> list[str]:
 
 def _title(rows: pd.DataFrame, experiment: Experiment, *, alone: bool) -> str:
     method = rows["method"].iloc[0]
-    title = captions.opening(method.procedure.title)
+    title = captions.sentence_case(method.procedure.title)
     if method.baseline is not None:
-        title += f" against {brief([method.baseline], 24)[0]}"
-    return f"{title} ({captions.measure(experiment)})" if alone else title
+        title += f" against {abbreviate([method.baseline], 24)[0]}"
+    return f"{title} ({captions.measure_name(experiment)})" if alone else title

@@ -11,19 +11,19 @@ from matplotlib.colors import ListedColormap
 from sigtest.analysis.findings import Findings
 from sigtest.display.palette import LOOKS
 from sigtest.plots.canvas import Canvas
-from sigtest.plots.fitting import (
+from sigtest.plots.matrix_content import Cells, Grid, grid_of
+from sigtest.plots.placing import Margins
+from sigtest.plots.scales import keep_spines, name_axis
+from sigtest.plots.wrapping import (
     LARGE,
     MEDIUM,
     PAD,
     SMALL,
-    brief,
+    abbreviate,
     fit_names,
     line_height,
     text_height,
 )
-from sigtest.plots.matrix_content import Cells, Grid, grid_of
-from sigtest.plots.placing import Margins
-from sigtest.plots.scales import keep_spines, name_axis
 
 _LINE = line_height(SMALL)
 _SMALLEST_MARKED = 0.045
@@ -49,7 +49,7 @@ def draw(
     down, across = grid.verdicts.shape
     roomy = across * (0.62 if across <= 12 else 0.15)
     canvas.prefer_width(
-        np.clip(roomy + min(canvas.widest(brief(grid.rows), LARGE), 2.5) + 0.7, 4.6, 12)
+        np.clip(roomy + min(canvas.widest(abbreviate(grid.rows), LARGE), 2.5) + 0.7, 4.6, 12)
     )
 
     left = _row_names(canvas, grid.rows, math.inf).depth
@@ -118,20 +118,20 @@ def _row_names(
     size = _name_size(canvas, len(algorithms), pitch)
     lines = 2 if len(algorithms) <= 25 and pitch >= 2 * line_height(size) else 1
     chosen, inches = _every(algorithms, pitch), min(0.28 * canvas.width, margin - 2 * PAD + 1e-9)
-    names = fit_names(chosen.values(), inches, size, canvas.letters.width, lines)
+    names = fit_names(chosen.values(), inches, size, canvas.font.width, lines)
     return _Side(dict(zip(chosen, names, strict=True)), size, canvas.widest(names, size) + 2 * PAD)
 
 
 def _column_names(canvas: Canvas, algorithms: list[Hashable], pitch: float) -> _Side:
     chosen = _every(algorithms, pitch)
     for size in (canvas.size, canvas.size - 1):
-        if canvas.widest(brief(chosen.values(), 99), size) + PAD <= pitch:
-            names = dict(zip(chosen, brief(chosen.values(), 99), strict=True))
+        if canvas.widest(abbreviate(chosen.values(), 99), size) + PAD <= pitch:
+            names = dict(zip(chosen, abbreviate(chosen.values(), 99), strict=True))
             return _Side(names, size, line_height(size) + 2 * PAD)
     size = _name_size(canvas, len(algorithms), pitch)
     lines = 2 if pitch >= 2 * line_height(size) else 1
     inches = min(max(0.28 * canvas.width, 1.5), 0.22 * canvas.free_height)
-    turned = fit_names(chosen.values(), inches, size, canvas.letters.width, lines)
+    turned = fit_names(chosen.values(), inches, size, canvas.font.width, lines)
     depth = canvas.widest(turned, size) + 2 * PAD
     return _Side(dict(zip(chosen, turned, strict=True)), size, depth, turned=True)
 
@@ -176,7 +176,7 @@ def _write_means(
     size, (down, across) = min(canvas.size - 1, side.size), grid.verdicts.shape
 
     def write(text: str, at: tuple[float, float], offset: tuple[int, int], **place: object) -> None:
-        look = canvas.letters(text, size, **place)
+        look = canvas.font.style(text, size, **place)
         ax.annotate(text, at, offset, textcoords="offset points", annotation_clip=False, **look)
 
     write(grid.mean_title, (across - 0.5, -0.5), (4, 3), va="bottom")

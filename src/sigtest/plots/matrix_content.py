@@ -12,7 +12,7 @@ from sigtest.analysis.findings import Experiment, Findings
 from sigtest.analysis.pairs.matrix import square
 from sigtest.display import prose
 from sigtest.display.palette import LOOKS
-from sigtest.display.values import decimals_for, enumerated, p_phrase, p_value, record
+from sigtest.display.values import decimals_for, enumerated, number, p_phrase, p_value, record
 from sigtest.phrases import counted
 from sigtest.plots import captions
 from sigtest.stats.arrays import Floats
@@ -43,14 +43,14 @@ class Grid:
 
     def caption(self, cells: Cells) -> list[str]:
         sentences = [
-            f"Row against column ({captions.measure(self.experiment)}): "
+            f"Row against column ({captions.measure_name(self.experiment)}): "
             "blue ▲ significantly better, orange ▼ significantly worse, grey a tie."
         ]
         if cells.texts:
             sentences.append(f"Each cell has {enumerated([*cells.holds, 'the adjusted p'])}.")
         if self.uneven:
             sentences.append(f"Means are over each one's own {prose.unit(self.experiment)}s.")
-        return [*sentences, captions.stated(self.pairs)]
+        return [*sentences, captions.describe_tests(self.pairs)]
 
     def notices(self, *, named: bool) -> list[str]:
         notices = []
@@ -107,7 +107,7 @@ def grid_of(
     # A raw average over datasets on different scales says little.
     values = ranking["mean" if experiment.shared_scale else "mean_rank"].to_numpy()
     decimals = decimals_for(values) if experiment.shared_scale else 2
-    means = [captions.figure(value, decimals) for value in values]
+    means = [_number_text(value, decimals) for value in values]
     return Grid(
         experiment=experiment,
         pairs=findings.pairs,
@@ -126,7 +126,7 @@ def grid_of(
 def _signed(difference: float, decimals: int | None) -> str:
     """One too small for the others' decimals is 0, as an exponent would widen every cell."""
     shown = difference if decimals is None else round(difference, decimals)
-    return captions.figure(shown, decimals, signed=True)
+    return _number_text(shown, decimals, signed=True)
 
 
 def _less_zero(text: str) -> str:
@@ -138,3 +138,8 @@ def _two_digits(differences: Floats) -> int | None:
     """The decimals that show two digits of a typical difference."""
     decimals = decimals_for(differences.ravel())
     return None if decimals is None else max(decimals - 2, 0)
+
+
+def _number_text(value: float, decimals: int | None, *, signed: bool = False) -> str:
+    """Format a number with a true minus sign."""
+    return number(value, decimals, signed=signed).text.replace("-", "−")

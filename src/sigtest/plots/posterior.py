@@ -10,7 +10,6 @@ from sigtest.display.palette import GREY, LOOKS
 from sigtest.display.values import p_value
 from sigtest.plots import captions
 from sigtest.plots.canvas import Canvas, mark
-from sigtest.plots.fitting import MEDIUM, PAD, fit_names, text_height
 from sigtest.plots.placing import Margins
 from sigtest.plots.scales import (
     TICKS_BELOW,
@@ -20,20 +19,21 @@ from sigtest.plots.scales import (
     title_axis,
     title_height,
 )
+from sigtest.plots.wrapping import MEDIUM, PAD, fit_names, text_height
 
 _CORNERS = np.array([[0.0, 0.0], [0.5, np.sqrt(3) / 2], [1.0, 0.0]])
 
 
 def draw(canvas: Canvas, posterior: Posterior, experiment: Experiment) -> Axes:
     [rows] = posterior.rows.by_part()
-    row, method = rows.iloc[0], captions.method_of(rows)
+    row, method = rows.iloc[0], captions.usual_method(rows)
     canvas.prefer_width(4.6)
     x, y = canvas.short(row[["x", "y"]])
     outcomes = [f"{x} better", "equivalent", f"{y} better"]
     chances = [_chance(row[f"p_{outcome}"]) for outcome in OUTCOMES]
     if posterior.shares is not None:
         reading = "Each point is a draw of the three outcomes' chances on another dataset."
-        canvas.set_footer([captions.stated(rows), reading], [])
+        canvas.set_footer([captions.describe_tests(rows), reading], [])
         return _triangle(canvas, posterior.shares, outcomes, chances)
     assert posterior.curve is not None
     assert method.rope is not None
@@ -41,8 +41,8 @@ def draw(canvas: Canvas, posterior: Posterior, experiment: Experiment) -> Axes:
         [mark(sign) for sign in LOOKS],
         [f"P({name}) {chance}" for name, chance in zip(outcomes, chances, strict=True)],
     )
-    canvas.set_footer([captions.stated(rows), "Dashed lines bound the rope."], [])
-    title = f"Mean {captions.measure(experiment)} of {x} minus that of {y}"
+    canvas.set_footer([captions.describe_tests(rows), "Dashed lines bound the rope."], [])
+    title = f"Mean {captions.measure_name(experiment)} of {x} minus that of {y}"
     return _density(canvas, posterior.curve, method.rope, experiment.higher_better, title)
 
 
@@ -86,7 +86,7 @@ def _triangle(
     canvas: Canvas, shares: pd.DataFrame, outcomes: list[str], chances: list[str]
 ) -> Axes:
     size, half = canvas.size, canvas.width / 2 - 3 * PAD
-    names = fit_names(outcomes, half, size, canvas.letters.width, 2)
+    names = fit_names(outcomes, half, size, canvas.font.width, 2)
     texts = [f"{name}\nP {chance}" for name, chance in zip(names, chances, strict=True)]
     left, above, right = (text_height(text, size) + 2 * PAD for text in texts)
     below, rise = max(left, right), _CORNERS[1, 1]

@@ -12,7 +12,6 @@ from sigtest.analysis.findings import Experiment
 from sigtest.display.palette import BLUE, GREY, VERMILION
 from sigtest.plots import captions
 from sigtest.plots.canvas import Canvas
-from sigtest.plots.fitting import MEDIUM, PAD, fit_names
 from sigtest.plots.placing import Margins
 from sigtest.plots.scales import (
     TICKS,
@@ -22,6 +21,7 @@ from sigtest.plots.scales import (
     title_axis,
     title_height,
 )
+from sigtest.plots.wrapping import MEDIUM, PAD, fit_names
 from sigtest.stats.arrays import Floats
 
 # Okabe and Ito's palette, less its yellow. Dashes tell the curves apart in print as well.
@@ -44,9 +44,9 @@ def draw(canvas: Canvas, rows: pd.DataFrame, experiment: Experiment, *, given: b
     canvas.prefer_width(5.2)
     names = [curve["algorithm"].iloc[0] for curve in named]
     room = canvas.width / 2 - 0.35
-    canvas.set_key(lines, fit_names(names, room, MEDIUM, canvas.letters.width))
+    canvas.set_key(lines, fit_names(names, room, MEDIUM, canvas.font.width))
 
-    caption = captions.of_board(rows, "band is a pointwise")
+    caption = captions.describe_intervals(rows, "Each band is a pointwise")
     if experiment.datasets > 1:
         caption.append("Each dataset that every algorithm was run on weighs the same.")
     notices = [f"The other {len(others):,} of {len(curves):,} are thin lines."] if others else []
@@ -75,7 +75,7 @@ def _scale(thresholds: Floats, experiment: Experiment, *, given: bool) -> Scale:
 
 
 def _axes(canvas: Canvas, thresholds: Scale, experiment: Experiment) -> Axes:
-    across = f"Threshold of {captions.directed_measure(experiment)}"
+    across = f"Threshold of {captions.measure_with_direction(experiment)}"
     unit, beyond = (
         experiment.design.unit or "dataset",
         "above" if experiment.higher_better else "below",

@@ -12,7 +12,7 @@ from matplotlib.ticker import FixedLocator, Formatter, Locator, MaxNLocator, Nul
 from numpy.typing import ArrayLike
 
 from sigtest.plots.canvas import Canvas
-from sigtest.plots.fitting import MEDIUM, PAD, line_height, text_height
+from sigtest.plots.wrapping import MEDIUM, PAD, line_height, text_height
 
 TICKS = 0.07  # from an axis to its labels
 TICKS_BELOW = TICKS + line_height(MEDIUM)
@@ -137,14 +137,14 @@ def _label(
 ) -> None:
     # Not through set_ticklabels, which swaps the warning filters of every thread.
     axis.set(major_locator=locator, major_formatter=formatter, minor_locator=NullLocator())
-    look = canvas.letters(characters, size, **more)
+    look = canvas.font.style(characters, size, **more)
     for tick in axis.get_major_ticks():
         tick.label1.set(**look)
         tick.label2.set(**look)
 
 
 def title_axis(canvas: Canvas, axis: Axis, text: str) -> None:
-    axis.set_label_text(text, **canvas.letters(text, canvas.size))
+    axis.set_label_text(text, **canvas.font.style(text, canvas.size))
     axis.labelpad = 3
 
 

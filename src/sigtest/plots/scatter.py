@@ -12,7 +12,6 @@ from sigtest.display.values import p_phrase
 from sigtest.phrases import counted
 from sigtest.plots import captions
 from sigtest.plots.canvas import Canvas, mark
-from sigtest.plots.fitting import MEDIUM, PAD, fit_names
 from sigtest.plots.intervals import named_rows
 from sigtest.plots.placing import Margins
 from sigtest.plots.scales import (
@@ -24,6 +23,7 @@ from sigtest.plots.scales import (
     title_axis,
     title_height,
 )
+from sigtest.plots.wrapping import MEDIUM, PAD, fit_names
 
 _MOST_VECTOR_POINTS = 2_000
 _LEAST_SQUARE = 2.0  # inches, with its titles; the caption and the key give way to it
@@ -34,7 +34,7 @@ def draw(canvas: Canvas, points: pd.DataFrame, row: pd.DataFrame, experiment: Ex
     canvas.prefer_width(4.4)
     x, y = canvas.short(row.iloc[0][["x", "y"]])
     finding = _finding(row, x, y, experiment.alpha)
-    caption = [captions.stated(row)]
+    caption = [captions.describe_tests(row)]
     if not experiment.design.paired:
         canvas.set_footer(["A point is a run, and a line their mean.", *caption], [])
         return _side_by_side(canvas, points, [x, y], finding, experiment)
@@ -47,7 +47,7 @@ def draw(canvas: Canvas, points: pd.DataFrame, row: pd.DataFrame, experiment: Ex
     ]
     if canvas.free_height > _LEAST_SQUARE + 0.5:
         canvas.set_key([mark(sign) for sign in LOOKS], texts)
-    titles = [*(f"{name}: {captions.measure(experiment)}" for name in (x, y)), finding]
+    titles = [*(f"{name}: {captions.measure_name(experiment)}" for name in (x, y)), finding]
     if prose.unit(experiment) == "item" and points[["x", "y"]].isin([0, 1]).all(axis=None):
         canvas.set_footer(caption, [], leave=_LEAST_SQUARE)
         return _two_by_two(canvas, points, titles, experiment.higher_better)
@@ -73,7 +73,7 @@ def _square_axes(
     side, left, right = most, ticks + TICKS, max(ticks / 2 + PAD, 0.1)
     for _ in range(3):  # shorter axes may need more lines for their titles
         span = min(canvas.width - left - right, most)
-        across, up = fit_names(titles[:2], side + PAD, canvas.size, canvas.letters.width, 2)
+        across, up = fit_names(titles[:2], side + PAD, canvas.size, canvas.font.width, 2)
         heading = canvas.wrap(titles[2], span + 0.1, canvas.size)
         left, above = title_height(canvas, up) + ticks + TICKS, title_height(canvas, heading) + PAD
         below = title_height(canvas, across) + TICKS_BELOW
@@ -87,7 +87,7 @@ def _square_axes(
 
 
 def _head(canvas: Canvas, ax: Axes, text: str) -> None:
-    ax.set_title(text, loc="center", pad=5, **canvas.letters(text, canvas.size))
+    ax.set_title(text, loc="center", pad=5, **canvas.font.style(text, canvas.size))
 
 
 def _against_each_other(
@@ -143,7 +143,7 @@ def _side_by_side(
     span = canvas.width - left - right
     title, heading = (
         canvas.wrap(text, span, canvas.size)
-        for text in (captions.directed_measure(experiment), finding)
+        for text in (captions.measure_with_direction(experiment), finding)
     )
     above, below = title_height(canvas, heading) + PAD, TICKS_BELOW + title_height(canvas, title)
     height = min(1.1, canvas.free_height - above - below)
@@ -158,5 +158,5 @@ def _side_by_side(
         heights = place + 0.5 * ((np.arange(len(scores)) * 0.618 + 0.5) % 1 - 0.5)
         ax.scatter(scores, heights, s=14, color=GREY, alpha=0.6, linewidths=0)
         if len(scores):
-            ax.vlines(scores.mean(), place - 0.38, place + 0.38, color=canvas.letters.ink, lw=1.2)
+            ax.vlines(scores.mean(), place - 0.38, place + 0.38, color=canvas.font.colour, lw=1.2)
     return ax

@@ -94,9 +94,9 @@ class Chapter:
     @property
     def has_fonts(self) -> bool:
         """Whether this machine can draw every character of the names."""
-        from sigtest.plots.lettering import Lettering
+        from sigtest.plots.fonts import Font
 
-        return Lettering(fixed=True).covers(self.ranked.names)
+        return Font(fixed_style=True).can_draw(self.ranked.names)
 
     def picture(self, kind: str, dpi: int = 72) -> bytes:
         from matplotlib.figure import Figure

@@ -39,7 +39,7 @@ def _chapter(chapter: Chapter) -> list[str]:
 
 def _in_words(chapter: Chapter) -> str:
     """The picture's alternative text, for sites such as github.com that drop embedded ones."""
-    from sigtest.plots.diagram_content import content_of
+    from sigtest.plots.critical_difference_layout import content_of
 
     content = content_of(chapter.ranked.findings)
     return " ".join(["Critical-difference diagram.", *content.description()])

@@ -4,8 +4,7 @@ import math
 from itertools import pairwise
 
 from sigtest.analysis.findings import Findings
-from sigtest.plots.diagram_content import content_of
-from sigtest.plots.diagram_layout import Diagram, Point, lay_out
+from sigtest.plots.critical_difference_layout import Diagram, Point, content_of, lay_out
 from sigtest.report.writers.tex_text import as_float, ems, escape, paragraph
 
 _POINTS = 72.27  # an inch
@@ -50,10 +49,10 @@ def _picture(diagram: Diagram) -> list[str]:
     for bar in diagram.bars:
         dots = [(diagram.x(rank), bar.y) for rank in bar.ranks]
         lines.append(line([dots[0], dots[-1]]) + "".join(put(*dot, r"\circle*{3}") for dot in dots))
-    for words in diagram.words:
-        points = int(words.size)
-        text = rf"\fontsize{{{points}}}{{{points}}}\selectfont\strut {escape(words.text)}"
-        lines.append(put(words.x, words.y, rf"\makebox(0,0)[{words.align[0]}]{{{text}}}"))
+    for label in diagram.labels:
+        points = int(label.size)
+        text = rf"\fontsize{{{points}}}{{{points}}}\selectfont\strut {escape(label.text)}"
+        lines.append(put(label.x, label.y, rf"\makebox(0,0)[{label.align[0]}]{{{text}}}"))
     return [*lines, r"\end{picture}"]
 
 
