@@ -153,10 +153,10 @@ class Plots:
         >>> import sigtest
         >>> ax = sigtest.load_example().sigtest.plot.critical_difference(test="nemenyi")
         """
-        from sigtest.plots.critical_difference import draw_on
+        from sigtest.plots.critical_difference import draw
 
         with self._drawing(ax, options) as (canvas, part, settings):
-            return draw_on(canvas, _verdicts(part, settings))
+            return draw(canvas, _verdicts(part, settings))
 
     @with_keywords
     def matrix(
@@ -334,7 +334,8 @@ class Plots:
 
         with self._drawing(ax, options) as (canvas, part, settings):
             [rows] = profile(part, settings, thresholds, over).by_part()
-            return draw(canvas, rows, describe(part, settings), given=thresholds is not None)
+            given = thresholds is not None
+            return draw(canvas, rows, describe(part, settings), thresholds_given=given)
 
 
 def _only_part(parts: Sequence[Part]) -> Part:

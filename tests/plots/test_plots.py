@@ -72,7 +72,7 @@ def test_a_reports_diagram_is_the_same_under_any_style():
 
     def pictures():
         figure = Figure()
-        critical_difference.draw(found, figure)
+        critical_difference.draw_for_report(found, figure)
         return render(figure, "png", 72), render(figure, "svg")
 
     usual = pictures()

@@ -93,6 +93,28 @@ def test_tiny_and_huge_scores_keep_their_labels_apart(draw, factor):
     assert flaws(draw(plot, "a0", "a1", width=3.25).figure) == []
 
 
+@pytest.mark.parametrize(
+    ("factor", "offset"), [(1, 0), (1e-9, 0), (1e12, 0), (0.01, 1000)], ids=str
+)
+@pytest.mark.parametrize("width", [2, 6.75])
+def test_each_tick_label_is_its_whole_value(factor, offset, width):
+    frame = random_results(3, 12, 1)
+    plot = frame.assign(score=frame["score"] * factor + offset).sigtest.plot
+    ax = plot.scatter("a0", "a1", width=width)
+    assert flaws(ax.figure) == []
+    labels = [float(plain(text).replace("−", "-")) for text in ax.get_xticklabels()]
+    assert len(labels) > 1
+    assert labels == pytest.approx(ax.get_xticks(), rel=1e-9, abs=0)
+    assert ax.get_yticks().tolist() == ax.get_xticks().tolist()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_long_tick_labels_stay_within_their_panel(seed):
+    frame = random_results(3, 12, 1, seed=seed)
+    plot = frame.assign(score=1e5 + frame["score"] / 100).sigtest.plot
+    assert flaws(plot.leaderboard(["mean", "median"], width=3.25).figure) == []
+
+
 @each_plot
 def test_the_caption_can_be_left_out(draw):
     captioned, bare = (draw(*named(4), width=3.25, caption=caption) for caption in (True, False))

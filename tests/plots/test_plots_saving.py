@@ -1,6 +1,7 @@
 """Saving a plot, and leaving matplotlib and the warning filters as they were."""
 
 import io
+import pickle
 import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,7 @@ from matplotlib.figure import Figure
 
 import sigtest
 from tests.frames import random_results, results_of
-from tests.plots.pictures import each_plot
+from tests.plots.pictures import each_plot, words
 
 PLOT = random_results(3, 12, 1).sigtest.plot
 
@@ -30,6 +31,12 @@ def test_a_pdf_embeds_truetype_at_the_width_asked_for(draw, tmp_path):
     assert b"/Type3" not in pdf
     assert b"/MediaBox [ 0 0 234 " in pdf
     assert pyplot.get_fignums() == []
+
+
+@each_plot
+def test_a_figure_can_be_pickled(draw):
+    ax = draw(PLOT, "a0", "a1")
+    assert words(pickle.loads(pickle.dumps(ax))) == words(ax)
 
 
 def test_the_users_own_figures_are_saved_as_before(tmp_path):

@@ -1,6 +1,9 @@
-"""What the forest plot and the leaderboard share: a named row for each algorithm."""
+"""A labelled row for each algorithm, with a point and an interval on it.
 
-from collections.abc import Callable, Hashable, Sequence
+The forest plot and the leaderboard are made of such rows. Lengths are in inches.
+"""
+
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,62 +13,84 @@ from matplotlib.axes import Axes
 from sigtest.display.palette import GREY
 from sigtest.plots.canvas import Canvas
 from sigtest.plots.captions import only_the_best
-from sigtest.plots.scales import keep_spines, name_axis
-from sigtest.plots.wrapping import SMALL, fit_names, line_height, text_height
+from sigtest.plots.fonts import Font
+from sigtest.plots.ticks import keep_spines, name_axis
+from sigtest.plots.wrapping import MEDIUM, PAD, SMALL, line_height, text_height
+
+_SPARE_ROWS = 0.4  # the space above the first row and below the last, together
 
 
-class NamedRows(NamedTuple):
-    names: list[str]  # of the first algorithms, as many as fit
-    size: float
-    pitch: float
-    margin: float  # that the names take
+class RowLabels(NamedTuple):
+    """The names of as many algorithms as fit, wrapped or shortened. Row 0 is at the top."""
+
+    names: list[str]
+    font_size: float
+    row_height: float
 
     @property
     def height(self) -> float:
-        return self.pitch * (len(self.names) + 0.4)
+        return self.row_height * (len(self.names) + _SPARE_ROWS)
 
-    def apply(self, canvas: Canvas, ax: Axes, *, named: bool = True) -> None:
-        names = {float(at): name if named else "" for at, name in enumerate(self.names)}
-        name_axis(canvas, ax.yaxis, names, self.size)
-        ax.set_ylim(len(self.names) - 0.3, -0.7)
+    def apply(self, ax: Axes, font: Font, *, show_names: bool = True) -> None:
+        """Set up the y axis, with a faint line along each row."""
+        names = {row: name if show_names else "" for row, name in enumerate(self.names)}
+        name_axis(ax.yaxis, names, font, self.font_size)
+        padding = (1 + _SPARE_ROWS) / 2
+        ax.set_ylim(len(self.names) - 1 + padding, -padding)
         keep_spines(ax, "bottom")
         ax.grid(axis="y", color=GREY, alpha=0.15, lw=0.5)
         ax.set_axisbelow(True)
 
 
-def named_rows(canvas: Canvas, algorithms: Sequence[Hashable], height: float) -> NamedRows:
-    """As large as this height allows; at the smallest size, only the first so many."""
-    shown = algorithms[: max(int(height / line_height(SMALL) - 0.4), 1)]
-    room = max(height / (len(shown) + 0.4), line_height(SMALL))
-    for size, lines in ((canvas.size, 2), (canvas.size, 1), (SMALL, 1)):
-        names = fit_names(shown, 0.38 * canvas.width, size, canvas.font.width, lines)
+def fit_rows(canvas: Canvas, algorithms: Sequence[Hashable], height: float) -> RowLabels:
+    """Label the rows as legibly as this height allows, and drop the last ones if they must go."""
+    shown = algorithms[: max(int(height / line_height(SMALL) - _SPARE_ROWS), 1)]
+    max_row_height = max(height / (len(shown) + _SPARE_ROWS), line_height(SMALL))
+    for size, lines in ((canvas.font_size, 2), (canvas.font_size, 1), (SMALL, 1)):
+        names = canvas.fit_names(shown, 0.38 * canvas.width, size, lines)
         tallest = max(line_height(size), *(text_height(name, size) for name in names))
-        if tallest <= room:
+        if tallest <= max_row_height:
             break
-    pitch = min(tallest + (0.07 if len(shown) <= 15 else 0.015), room)
-    return NamedRows(names, size, pitch, canvas.widest(names, size) + 0.09)
+    gap = 0.07 if len(shown) <= 15 else 0.015
+    return RowLabels(names, size, min(tallest + gap, max_row_height))
 
 
-def best_that_fit(
+def fit_rows_and_footer(
     canvas: Canvas,
     algorithms: Sequence[Hashable],
     caption: list[str],
     notices: list[str],
-    height_of: Callable[[float], float],
-) -> NamedRows:
-    """Sets the footer too. ``height_of`` gives the rows' height from what that leaves free."""
+    *,
+    axis_height: float,
+    panel_rows: int = 1,
+) -> RowLabels:
+    """Set the footer, and label the rows of as many algorithms as fit above it.
+
+    The plot is ``panel_rows`` panels high, each with an x axis that takes ``axis_height``.
+    """
     shown = len(algorithms)
     while True:  # the notice of what does not fit takes room itself
         canvas.set_footer(caption, [*only_the_best(shown, len(algorithms)), *notices])
-        named = named_rows(canvas, algorithms[:shown], height_of(canvas.free_height))
-        if len(named.names) == shown:
-            return named
-        shown = len(named.names)
+        height = (canvas.free_height - PAD) / panel_rows - axis_height
+        labels = fit_rows(canvas, algorithms[:shown], height)
+        if len(labels.names) == shown:
+            return labels
+        shown = len(labels.names)
 
 
-def draw_intervals(ax: Axes, rows: pd.DataFrame, colour: str, marker: str, pitch: float) -> None:
-    """``rows`` has place, estimate, ci_low and ci_high. An endless interval runs to the edge."""
-    low, high = (np.clip(rows[end], *ax.get_xlim()) for end in ("ci_low", "ci_high"))
-    known = low.notna() & high.notna()
-    ax.hlines(rows["place"][known], low[known], high[known], color=colour, lw=1.2)
-    ax.plot(rows["estimate"], rows["place"], marker, color=colour, ms=min(4.5, 25 * pitch))
+def x_axis_height(canvas: Canvas, label_lines: int) -> float:
+    """Return the height of an x axis's ticks, numbers and label, before they are drawn."""
+    return 0.07 + line_height(MEDIUM) + label_lines * line_height(canvas.font_size) + 2 * PAD
+
+
+def draw_intervals(
+    ax: Axes, rows: pd.DataFrame, colour: str, marker: str, row_height: float
+) -> None:
+    """Draw each ``estimate``, and a line from ``ci_low`` to ``ci_high``, at the y of its index.
+
+    An infinite interval runs to the edge, so the x limits must already be set.
+    """
+    ends = rows[["ci_low", "ci_high"]].dropna()
+    low, high = np.clip(ends.to_numpy(float), *ax.get_xlim()).T
+    ax.hlines(ends.index, low, high, color=colour, lw=1.2)
+    ax.plot(rows["estimate"], rows.index, marker, color=colour, ms=min(4.5, 25 * row_height))

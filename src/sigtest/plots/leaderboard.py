@@ -1,8 +1,7 @@
-"""Each algorithm's aggregate with its interval, in a panel for each aggregate."""
+"""The leaderboard plot: each algorithm's aggregate and interval, in a panel for each aggregate."""
 
 import math
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -10,74 +9,75 @@ from sigtest.analysis.findings import Experiment
 from sigtest.analysis.method import direction_phrase
 from sigtest.display.palette import BLUE
 from sigtest.plots import captions
-from sigtest.plots.canvas import Canvas
-from sigtest.plots.intervals import best_that_fit, draw_intervals, named_rows
-from sigtest.plots.placing import Margins, panel_beside
-from sigtest.plots.scales import TICKS_BELOW, Scale, title_axis, title_height
+from sigtest.plots.canvas import Canvas, Margins
+from sigtest.plots.intervals import draw_intervals, fit_rows, fit_rows_and_footer, x_axis_height
+from sigtest.plots.ticks import MAX_OVERHANG, number_axis
 from sigtest.plots.wrapping import LARGE, PAD, abbreviate
 
-_GAP = 0.3  # between panels
+_GAP = 2 * MAX_OVERHANG  # inches between panels, so that their tick labels cannot meet
 
 
 def draw(canvas: Canvas, board: pd.DataFrame, experiment: Experiment) -> Axes:
-    """Every panel has the algorithms in the order of the first, which is returned."""
-    panels = [rows for _, rows in board.groupby("aggregate", sort=False, observed=True)]
-    algorithms = panels[0]["algorithm"].tolist()
-    names = min(canvas.widest(abbreviate(algorithms), LARGE), 2.8)
-    canvas.prefer_width(names + max(4.0, 1.7 * min(len(panels), 4)))
-    left = max(named_rows(canvas, algorithms, canvas.free_height).margin, _GAP)
-    room = canvas.width - left + _GAP / 2
-    narrowest = 0.85 if canvas.free_height > 3 else 0.45
-    tiers = math.ceil(len(panels) / max(int(room / (narrowest + _GAP)), 1))
-    across = math.ceil(len(panels) / tiers)
-    span = room / across - _GAP
+    """Draw the rows of ``leaderboard``. All panels follow the first's order; it is returned."""
+    aggregates = [rows for _, rows in board.groupby("aggregate", sort=False, observed=True)]
+    algorithms = aggregates[0]["algorithm"].tolist()
+    full_name_width = min(canvas.widest(abbreviate(algorithms), LARGE), 2.8)
+    canvas.prefer_width(full_name_width + max(4.0, 1.7 * min(len(aggregates), 4)))
 
-    titles = [
-        canvas.wrap(
-            _title(rows, experiment, alone=len(panels) == 1), span + _GAP - 2 * PAD, canvas.size
-        )
-        for rows in panels
-    ]
-    below = TICKS_BELOW + max(title_height(canvas, title) for title in titles)
+    # The names' width decides how many panels stand side by side, and that how many names fit.
+    labels = fit_rows(canvas, algorithms, canvas.free_height)
+    left = max(canvas.widest(labels.names, labels.font_size) + 0.09, _GAP)
+    room = canvas.width - left + _GAP / 2
+    min_panel_width = 0.85 if canvas.free_height > 3 else 0.45
+    panel_rows = math.ceil(len(aggregates) / max(int(room / (min_panel_width + _GAP)), 1))
+    panel_columns = math.ceil(len(aggregates) / panel_rows)
+    panel_width = room / panel_columns - _GAP
+
+    xlabels = [_xlabel(rows, experiment, with_measure=len(aggregates) == 1) for rows in aggregates]
+    xlabels = [canvas.wrap_label(text, panel_width + _GAP - 2 * PAD) for text in xlabels]
+    axis_height = x_axis_height(canvas, max(len(text.splitlines()) for text in xlabels))
     caption = [
         *captions.describe_intervals(board, "Each line is a"),
         f"The measure is {captions.measure_with_direction(experiment)}.",
-        *(sentence for rows in panels for sentence in _own_direction(rows, experiment)),
+        *(sentence for rows in aggregates for sentence in _opposite_direction(rows, experiment)),
     ]
-    named = best_that_fit(
-        canvas, algorithms, caption, [], lambda free: (free - PAD) / tiers - below
+    labels = fit_rows_and_footer(
+        canvas, algorithms, caption, [], axis_height=axis_height, panel_rows=panel_rows
     )
-    places = {name: place for place, name in enumerate(algorithms[: len(named.names)])}
+    row_of = {name: row for row, name in enumerate(algorithms[: len(labels.names)])}
 
-    tier = named.height + below
-    margins = Margins(left, canvas.width - left - span, PAD, below + (tiers - 1) * tier)
-    first = canvas.axes(margins, named.height, stretch=len(panels) == 1)
-    for number, (rows, title) in enumerate(zip(panels, titles, strict=True)):
-        down, right = divmod(number, across)
-        ax = panel_beside(first, right * (span + _GAP), down * tier) if number else first
-        rows = rows.assign(place=[places.get(name, np.nan) for name in rows["algorithm"]])
-        rows = rows.dropna(subset="place")
-        named.apply(canvas, ax, named=right == 0)
-        Scale.around(rows[["estimate", "ci_low", "ci_high"]].to_numpy()).apply(
-            canvas, ax, "x", span
-        )
-        title_axis(canvas, ax.xaxis, title)
-        draw_intervals(ax, rows, BLUE, "o", named.pitch)
+    # The other panels stand in the right and bottom margins of the first.
+    panel_height = labels.height + axis_height
+    right = canvas.width - left - panel_width
+    bottom = axis_height + (panel_rows - 1) * panel_height
+    margins = Margins(left, right, PAD, bottom)
+    first = canvas.place_axes(margins, labels.height, stretch=len(aggregates) == 1)
+    for index, (rows, xlabel) in enumerate(zip(aggregates, xlabels, strict=True)):
+        panel_row, panel_column = divmod(index, panel_columns)
+        ax = first
+        if index > 0:
+            ax = canvas.add_panel(panel_column * (panel_width + _GAP), panel_row * panel_height)
+        shown = rows[[name in row_of for name in rows["algorithm"]]]
+        shown = shown.set_axis([row_of[name] for name in shown["algorithm"]])
+        labels.apply(ax, canvas.font, show_names=panel_column == 0)
+        number_axis(ax, "x", shown[["estimate", "ci_low", "ci_high"]].to_numpy(), canvas.font)
+        canvas.set_axis_label(ax.xaxis, xlabel)
+        draw_intervals(ax, shown, BLUE, "o", labels.row_height)
     return first
 
 
-def _own_direction(rows: pd.DataFrame, experiment: Experiment) -> list[str]:
-    """Where an aggregate points against its measure, as the win rate of a loss does."""
+def _opposite_direction(rows: pd.DataFrame, experiment: Experiment) -> list[str]:
+    """Say which way is better if the aggregate reverses the measure, as a loss's win rate does."""
     best_first = rows["estimate"].dropna().tolist()
     if len(set(best_first)) < 2 or (best_first[0] > best_first[-1]) == experiment.higher_better:
         return []
-    title = rows["method"].iloc[0].procedure.title
-    return [f"For the {title}, {direction_phrase(not experiment.higher_better)}."]
+    aggregate = rows["method"].iloc[0].procedure.title
+    return [f"For the {aggregate}, {direction_phrase(not experiment.higher_better)}."]
 
 
-def _title(rows: pd.DataFrame, experiment: Experiment, *, alone: bool) -> str:
+def _xlabel(rows: pd.DataFrame, experiment: Experiment, *, with_measure: bool) -> str:
     method = rows["method"].iloc[0]
-    title = captions.sentence_case(method.procedure.title)
+    text = captions.sentence_case(method.procedure.title)
     if method.baseline is not None:
-        title += f" against {abbreviate([method.baseline], 24)[0]}"
-    return f"{title} ({captions.measure_name(experiment)})" if alone else title
+        text += f" against {abbreviate([method.baseline], 24)[0]}"
+    return f"{text} ({captions.measure_name(experiment)})" if with_measure else text

@@ -101,11 +101,11 @@ class Chapter:
     def picture(self, kind: str, dpi: int = 72) -> bytes:
         from matplotlib.figure import Figure
 
-        from sigtest.plots.critical_difference import draw
+        from sigtest.plots.critical_difference import draw_for_report
         from sigtest.plots.saving import render
 
         figure = Figure()
-        draw(self.ranked.findings, figure, width=None, caption=True)
+        draw_for_report(self.ranked.findings, figure)
         if self.has_fonts:  # so the warning filters, which all threads share, stay untouched
             return render(figure, kind, dpi)
         with warnings.catch_warnings():
