@@ -137,7 +137,7 @@ def by_dataset():
         lambda: frame.sigtest.all_pairs(by="dataset"),
         theirs,
         agree,
-        None,
+        25,
     )
 
 
