@@ -34,7 +34,7 @@ def plot(ratios):
     bars = ax.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], left=1, color=colours)
     ax.bar_label(bars, [f"{ratio:.3g}×" for ratio in ratios.values()], padding=3, fontsize=8)
     ax.axvline(1, color=GREY, lw=1)
-    ax.set(xscale="log", xlim=(0.1, 200), xlabel="Times as fast as the peer", ymargin=0.01)
+    ax.set(xscale="log", xlim=(0.06, 200), xlabel="Times as fast as the peer", ymargin=0.01)
     ax.set_xticks([1, 10, 100], ["1", "10", "100"])
     ax.tick_params(labelsize=8)
     ax.invert_yaxis()
