@@ -73,8 +73,9 @@ class Findings:
 
     @cached_property
     def recommendation(self) -> Recommendation:
-        focused = self.versus is not None and self.focus in self.ranking["algorithm"].tolist()
-        pairs = self.versus if focused and self.versus is not None else self.pairs
+        pairs = self.pairs
+        if self.versus is not None and self.focus in self.ranking["algorithm"].tolist():
+            pairs = self.versus
         return recommend(self.ranking, pairs, self.best, self.leaderboard, self.experiment.datasets)
 
 
@@ -192,7 +193,7 @@ def _tests(parts: Sequence[Part], name: str, wanted: Collection[str]) -> _Tests:
     if pairs == "auto" or any(issubclass(d, AcrossDatasets) for d in PAIR_TESTS[pairs].designs):
         return _Tests(pairs, overall, others, others)
     # A test within one dataset fits the table of several, if that is all that is shown.
-    table_alone = set(wanted) == {"datasets"} and any(part.datasets > 1 for part in parts)
+    table_alone = set(wanted) == {"datasets"} and any(part.n_datasets > 1 for part in parts)
     return _Tests("auto" if table_alone else pairs, overall, others, pairs)
 
 
@@ -208,7 +209,7 @@ def _suite(
         return frames
     by_t_test = read_each(pairs["method"], lambda m: m.design.sampled_datasets and not m.on_ranks)
     mostly = np.bincount(pairs.part, np.where(by_t_test, 1, -1), len(parts)) > 0
-    few = [at for at in np.flatnonzero(mostly).tolist() if parts[at].datasets <= LARGEST_SUITE]
+    few = [at for at in np.flatnonzero(mostly).tolist() if parts[at].n_datasets <= LARGEST_SUITE]
     if not few:
         return frames
     # A named test takes the scores as they are, so scales that differ are evened out first.

@@ -54,14 +54,9 @@ def advice_on_runs(parts: Sequence[Part]) -> Pieces:
     return [f"{opening}and not resamples, leave out the sizes with ", *sizes, "."]
 
 
-def _listed_units(part: Part) -> Ints:
-    """``(algorithms, datasets)``: how many units have a row."""
-    return part.scores.sum_by_dataset(part.scores.listed, np.int32)
-
-
 def _incomplete(part: Part, compared: Sequence[int] | None) -> Bools:
     """``(algorithms, datasets)``: where a compared algorithm has rows for only some units."""
-    counts = _listed_units(part)
+    counts = part.scores.listed_counts
     incomplete = (counts > 0) & (counts < part.scores.dataset_sizes)
     if compared is not None:
         incomplete &= np.isin(part.algorithms, compared)[:, None]
@@ -103,7 +98,7 @@ def _with_room_for_two(part: Part, incomplete: Bools) -> Ints:
     if len(incomplete) < 2:
         return np.zeros(0, dtype=np.int64)
     sizes = part.scores.dataset_sizes
-    fewest = np.sort(np.where(incomplete, _listed_units(part), sizes), axis=0)
+    fewest = np.sort(np.where(incomplete, part.scores.listed_counts, sizes), axis=0)
     return np.flatnonzero(fewest[0] + fewest[1] <= sizes)
 
 

@@ -83,14 +83,14 @@ class Part:
         return typical_scores(self.unit_rows.rows)
 
     @cached_property
-    def datasets(self) -> int:
+    def n_datasets(self) -> int:
         """How many datasets have any row, with a score or without."""
         return self.rows.numbered("dataset")[1]
 
     @cached_property
     def shared_scale(self) -> bool:
         """Whether the scores of different datasets can be averaged as they are."""
-        if self.preparation.normalized or is_bounded(self.metric.name) or self.datasets == 1:
+        if self.preparation.normalized or is_bounded(self.metric.name) or self.n_datasets == 1:
             return True
         # Scores of 0 and 1 are accuracies, whatever they are called.
         return not (scales_differ(self.typical_scores) and is_not_binary(self.rows.scores).any())
@@ -185,4 +185,4 @@ def check_total_size(parts: Sequence[Part]) -> None:
 
 def count_means(parts: Sequence[Part]) -> int:
     """How many means there would be if each algorithm of a part had run on all its datasets."""
-    return sum(len(part.algorithms) * part.datasets for part in parts)
+    return sum(len(part.algorithms) * part.n_datasets for part in parts)

@@ -130,6 +130,16 @@ class Scores:
         """How many algorithms have any score."""
         return int(np.count_nonzero(self.totals))
 
+    @property
+    def n_rivals(self) -> int:
+        """The number of comparisons that one algorithm's p-value is corrected for."""
+        return max(self.algorithms_scored - 1, 1)
+
+    @cached_property
+    def listed_counts(self) -> Ints:
+        """``(algorithms, datasets)``: how many units have a row, with a score or without."""
+        return self.sum_by_dataset(self.listed, np.int32)
+
     @cached_property
     def ran(self) -> Bools:
         """``(algorithms, datasets)``: where an algorithm has any score."""
@@ -156,7 +166,7 @@ class Scores:
     @cached_property
     def failed_datasets(self) -> Bools:
         """``(algorithms, datasets)``: where an algorithm has rows, but every run failed."""
-        failed: Bools = (self.sum_by_dataset(self.listed, np.int32) > 0) & ~self.ran
+        failed: Bools = (self.listed_counts > 0) & ~self.ran
         return failed
 
     @cached_property

@@ -35,9 +35,7 @@ class Board:
     part: Part
     algorithms: Ints  # their rows in the part's table
     within: WithinDataset  # on only those algorithms and datasets
-    over_runs: (
-        bool  # intervals are for new runs, folds or items on these datasets, not new datasets
-    )
+    over_runs: bool  # intervals are for new runs, folds or items, and not for new datasets
 
     @property
     def scores(self) -> Scores:

@@ -102,10 +102,10 @@ def _of_part(part: Part, pairs: Pairs, over: str, alpha: float) -> Columns:
 
     widest = max(scores.values.shape[1], np.bincount(listed.algorithm).max(initial=0))
     chunks = np.array_split(np.arange(len(pairs.x)), len(pairs.x) * widest // _SCORES_AT_ONCE + 1)
+    has_runs = not scores.paired or scores.runs is not None
     each = []
     for chunk in [chunk for chunk in chunks if len(chunk)] or chunks:
         x, y = pairs.x[chunk], pairs.y[chunk]
-        has_runs = not scores.paired or scores.runs is not None
         each.append(_averaged(placed(x, y), placed(y, x) if has_runs else None, over, alpha))
     columns = {name: np.concatenate([chunk[name] for chunk in each]) for name in each[0]}
     return {"x": part.algorithms[pairs.x], "y": part.algorithms[pairs.y], **columns}

@@ -126,7 +126,7 @@ def _batches(
     # A test must be able to survive the correction, so the size of the family bears on the choice.
     family_sizes = [1] * len(designs)
     if family == "rivals":
-        family_sizes = [max(within.scores.algorithms_scored - 1, 1) for within in designs]
+        family_sizes = [within.scores.n_rivals for within in designs]
     elif family == "pairs" and options["correction"] != "none":
         family_sizes = [int(used.testable.sum()) for used in datasets]
         if options["family"] == "all":

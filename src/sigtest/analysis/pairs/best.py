@@ -47,7 +47,7 @@ def best(
     costs = _costs(parts, cost)
     selection = _both_orders(parts)
     higher_better = np.array([part.higher_better for part in parts])
-    rivals = [_rivals(part) for part in parts]
+    rivals = [part.scores.n_rivals for part in parts]
     found = run_significance_tests(
         selection,
         options | {"interval": None},
@@ -85,10 +85,6 @@ def _both_orders(parts: Sequence[Part]) -> Selection:
     return Selection(parts, [pairs_of(xy.ravel(), xy[:, ::-1].ravel()) for xy in both])
 
 
-def _rivals(part: Part) -> int:
-    return max(part.scores.algorithms_scored - 1, 1)
-
-
 def _choose(
     part: Part,
     pairs: Pairs,
@@ -105,7 +101,7 @@ def _choose(
     rival, challenged = (pairs.x, pairs.y) if part.higher_better else (pairs.y, pairs.x)
 
     p = np.full(k, np.nan)
-    np.fmin.at(p, challenged, np.minimum(tests["p_counting_failures"] * _rivals(part), 1.0))
+    np.fmin.at(p, challenged, np.minimum(tests["p_counting_failures"] * part.scores.n_rivals, 1.0))
     could_be_best = ~significant(p, options["significance_level"])
     # Missing runs move an algorithm's mean, but not the sum of its paired gaps to its rivals.
     gaps = np.where(tests["tested"], tests["mean_counting_failures"], 0.0)
@@ -121,7 +117,7 @@ def _choose(
     upper_bound = shortfall + _one_sided_margin_of_error(
         shortfall,
         *(of_test(tests[name], np.nan) for name in ("standard_error", "df", "units")),
-        alpha=options["significance_level"] / _rivals(part),
+        alpha=options["significance_level"] / part.scores.n_rivals,
     )
     shortfall[leads] = upper_bound[leads] = 0.0
     failed = part.has_failed_runs & (options["missing"] == "auto")

@@ -63,7 +63,7 @@ def per_dataset(parts: Sequence[Part], baselines: Sequence[int], options: Option
     with_baseline = [part.including([code]) for part, code in zip(parts, baselines, strict=True)]
     summaries, pairs = [], []
     for part, baseline in zip(with_baseline, baselines, strict=True):
-        dataset, algorithm = np.nonzero(part.scores.sum_by_dataset(part.scores.listed).T)
+        dataset, algorithm = np.nonzero(part.scores.listed_counts.T)
         summaries.append(_summary(part, algorithm, dataset, baseline))
         others = summaries[-1]["compared"]
         y = np.full(np.count_nonzero(others), part.algorithms.searchsorted(baseline))
