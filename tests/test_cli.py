@@ -268,10 +268,13 @@ def test_files_of_each_kind(command, monkeypatch, tmp_path, case):
     if words := case.get("refused", case.get("mentions")):
         assert status == 2
         assert [word for word in words if word not in err] == []
+        assert [word for word in case.get("absent", ()) if word in err] == []
         return
     assert (status, err) == (0, "")
     sheets = pd.read_excel(tmp_path / "out.xlsx", None, engine="openpyxl")
     if "leader" in case:
         assert case["leader"] in sheets["Ranking"]["algorithm"][0]
+    if "verdict" in case:
+        assert sheets["Pairs"]["significance"][0] == case["verdict"]
     if "p_value" in case:
         assert sheets["Pairs"]["p_value"][0] == pytest.approx(case["p_value"])

@@ -21,11 +21,14 @@ from sigtest.analysis.pairs.per_dataset import table
 from sigtest.analysis.pairs.power import power as find_power
 from sigtest.analysis.pairs.ranking import ranking
 from sigtest.analysis.pairs.selection import one_pair, one_pair_or_all
-from sigtest.analysis.source import Source, read_source
+from sigtest.analysis.source import Source, columns_and_defaults, read_source
+from sigtest.columns.results import describe
 from sigtest.columns.schema import UnsplitError
+from sigtest.columns.table import Table
 from sigtest.keywords import with_keywords
 from sigtest.options import (
     Amount,
+    DescribeOptions,
     DrawOptions,
     FamilyOptions,
     OmnibusOptions,
@@ -92,7 +95,9 @@ class SigtestAccessor:
         self, given: Mapping[str, Any], tests: catalogue.Tests = catalogue.PAIR_TESTS
     ) -> tuple[list[Part], Options]:
         """Validate the frame if that is still to do, and give its parts and all the options."""
-        return (self._source or read_source(self._frame, {})).parts(given, tests)
+        return (self._source or read_source(self._frame, {"by": given.get("by")})).parts(
+            given, tests
+        )
 
     @with_keywords
     def paired(self, x: Hashable, y: Hashable, **options: Unpack[SidedOptions]) -> pd.DataFrame:
@@ -408,6 +413,25 @@ class SigtestAccessor:
         return refuse_or_warn(rows, parts, settings, pairs.named_pair).frame()
 
     @with_keywords
+    def describe(self, **settings: Unpack[DescribeOptions]) -> pd.DataFrame:
+        """Show how each column is read: its role, its number of distinct values and two examples.
+
+        It also works on results that the tests would refuse.
+
+        Parameters
+        ----------
+        **options
+
+        Examples
+        --------
+        >>> import sigtest
+        >>> sigtest.load_example().assign(gpu="A100").sigtest.describe()["role"].tolist()
+        ['algorithm', 'dataset', 'fold', 'score', 'ignored']
+        """
+        columns, defaults = columns_and_defaults(settings, self._source)
+        return describe(Table(self._frame), columns, defaults.get("by"))
+
+    @with_keywords
     def validate(self, **options: Unpack[ScoreOptions]) -> pd.DataFrame:
         """Check the results, and return a copy with the standard column names.
 
@@ -421,7 +445,8 @@ class SigtestAccessor:
         >>> sigtest.load_example().rename(columns=str.upper).sigtest.validate().columns.tolist()
         ['algorithm', 'dataset', 'fold', 'score']
         """
-        return tables.validated(*self._prepare(options))
+        parts, _ = self._prepare(options)
+        return tables.validated(parts)
 
     @with_keywords
     def pivot(self, level: str = "dataset", **options: Unpack[ScoreOptions]) -> pd.DataFrame:
@@ -491,7 +516,8 @@ class SigtestAccessor:
         """
         chosen = contents(sections, digits, focused=focus is not None)
         parts, settings = self._prepare(options, catalogue.REPORT_TESTS)
-        return Report(findings(parts, settings, baseline, focus, chosen.frames), chosen)
+        found = findings(parts, settings, baseline, focus, chosen.frames)
+        return Report(found, chosen, parts[0].results.in_words(settings["by"]))
 
     @property
     def style(self) -> Styles:

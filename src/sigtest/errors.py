@@ -1,9 +1,12 @@
 """What sigtest raises and warns."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, Self
 
 from sigtest.phrases import shown
+
+_WIDEST_MEANING = 50  # characters; the keywords of a longer one are not aligned with the others
 
 
 class Keyword(NamedTuple):
@@ -20,11 +23,19 @@ class Keyword(NamedTuple):
 Pieces = list[str | Keyword]
 
 
+class Answer(NamedTuple):
+    """One thing that a table could mean, and the keywords that say so."""
+
+    meaning: str
+    keywords: Mapping[str, object]
+    python: str = ""  # how Python says it, where that is not a keyword
+
+
 class ResultsError(ValueError):
     """The results, or the options given for them, cannot be analysed as they are.
 
-    The message comes in pieces. ``remedies`` are sets of keywords that may mend the call, the
-    likeliest first. A guess that could reverse a verdict is never the only one.
+    The message comes in pieces. ``remedies`` lists the sets of keywords that it shows, one for each
+    possible meaning. They are in no order of merit, and only the user knows which is true.
     """
 
     def __init__(
@@ -33,11 +44,31 @@ class ResultsError(ValueError):
         super().__init__(*pieces)
         self.remedies = remedies
 
+    @classmethod
+    def asking(cls, question: str, answers: Sequence[Answer], closing: str = "") -> Self:
+        """A refusal that asks one question, with a line for each answer."""
+        lengths = [len(answer.meaning) for answer in answers]
+        width = max((length for length in lengths if length <= _WIDEST_MEANING), default=0)
+        pieces: Pieces = [question]
+        for meaning, keywords, python in answers:
+            pieces.append(f"\n  {meaning:{width}}   {python}")
+            pieces += [] if python else [Keyword(*keyword) for keyword in keywords.items()]
+        if closing:
+            pieces.append(f"\n{closing}")
+        return cls(*pieces, remedies=[answer.keywords for answer in answers])
+
     def __str__(self) -> str:
         return self.worded(str)
 
-    def worded(self, spell: Callable[[Keyword], str]) -> str:
-        return "".join(spell(p) if isinstance(p, Keyword) else p for p in self.args)
+    def worded(self, spell: Callable[[Keyword], str], separator: str = ", ") -> str:
+        """The message, with ``separator`` between keywords that go together."""
+        text = ""
+        for before, piece in pairwise(("", *self.args)):
+            if isinstance(piece, Keyword):
+                text += separator * isinstance(before, Keyword) + spell(piece)
+            else:
+                text += piece
+        return text
 
 
 class MissingResultsWarning(UserWarning):
@@ -52,13 +83,6 @@ def misfit(keyword: str, value: object, why: str, fitting: Iterable[str]) -> Res
 def check_choice(keyword: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise misfit(keyword, value, "is unknown", choices)
-
-
-def spelled(keywords: Mapping[str, object]) -> Pieces:
-    pieces: Pieces = []
-    for name, value in keywords.items():
-        pieces += [", ", Keyword(name, value)]
-    return pieces[1:]
 
 
 def _literal(value: object) -> str:

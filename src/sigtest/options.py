@@ -50,6 +50,9 @@ class Columns(TypedDict, total=False):
         Names, _column("The result; empty for a failed run. Several become metrics.", repeats=True)
     ]
     metric: Annotated[Hashable, _column("What the score measures. Metrics are analysed apart.")]
+    status: Annotated[
+        Names, _column("How each run ended. One that did not finish has failed.", repeats=True)
+    ]
 
 
 class Sizes(TypedDict, total=False):
@@ -72,7 +75,7 @@ class Axes(TypedDict, total=False):
     rows: Annotated[
         str | None,
         _optional(
-            "What each row of a wide table is. In a long one, run numbers the rows of each key.",
+            "What each row of a wide table is. In a long one, fold or run numbers each key's rows.",
             *("dataset", "fold", "run", "item", "algorithm"),
         ),
     ]
@@ -104,6 +107,12 @@ class Layout(Axes, total=False):
     sheet: Annotated[
         str | int | None,
         Option("A workbook's sheet, by name or from 0.", "str or int, optional", metavar="NAME"),
+    ]
+    encoding: Annotated[
+        str | None,
+        Option(
+            "A text file's encoding, such as cp1250. Unset: UTF-8, else cp1252.", "str, optional"
+        ),
     ]
     decimal: Annotated[
         str | None, _optional("The decimal mark, where numbers could be read two ways.", ".", ",")
@@ -232,8 +241,19 @@ class Options(ReportOptions, SidedOptions, total=False):
     """All the options of the analyses. Within an analysis, every one has a value."""
 
 
-class Settings(Columns, Options, total=False):
+class Numbering(TypedDict, total=False):
+    rows: Annotated[
+        str | None,
+        _optional("What the rows that share a key are. Folds are paired in order.", "fold", "run"),
+    ]
+
+
+class Settings(Columns, Numbering, Options, total=False):
     pass
+
+
+class DescribeOptions(Columns, Sizes, total=False):
+    by: Annotated[Names, _column("Analyse each part of the results by itself.", repeats=True)]
 
 
 class Contents(TypedDict, total=False):

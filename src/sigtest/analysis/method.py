@@ -23,6 +23,7 @@ class Method:
     alpha: float
     preparation: Preparation
     higher_better: bool | None = None  # of the scores; None where the direction plays no part
+    measure: str = ""  # its name, if the scores have one
 
     # How a test was run.
     relative: bool = False  # scales differ, so each dataset was divided by its typical score
@@ -113,7 +114,10 @@ def _aggregate_clauses(method: Method) -> list[str]:
     if method.interval is not None:
         clauses.append(interval_phrase(method, method.interval.title))
     clauses += preparation_clauses(method.preparation)
-    return [*clauses, f"for the scores, {direction_phrase(bool(method.higher_better))}"]
+    return [
+        *clauses,
+        f"for {method.measure or 'the scores'}, {direction_phrase(bool(method.higher_better))}",
+    ]
 
 
 def _test_clauses(method: Method) -> list[str]:
@@ -124,9 +128,10 @@ def _test_clauses(method: Method) -> list[str]:
         clauses.append(f"{_NORMALIZED['relative']}, as the scales differ")
     clauses += preparation_clauses(method.preparation)
     clauses += _question(method)
+    measure = [f"for {method.measure}"] if method.measure else []
     if method.higher_better is not None:
-        clauses.append(direction_phrase(method.higher_better))
-    return clauses
+        measure.append(direction_phrase(method.higher_better))
+    return [*clauses, ", ".join(measure)] if measure else clauses
 
 
 def _test_and_units(method: Method) -> str:

@@ -134,6 +134,7 @@ def _test_part(part: Part, named: Test | None, options: Options) -> _Row:
         plan.description,
         options["significance_level"],
         part.preparation,
+        measure=part.measure,
         relative=relative,
         test_train_ratio=float(assumptions.test_train_ratio),
         assumed_folds=int(assumptions.assumed_folds),

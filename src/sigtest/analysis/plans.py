@@ -16,9 +16,9 @@ from sigtest.designs.within_dataset import PairedUnits, WithinDataset
 from sigtest.errors import Keyword, Pieces, ResultsError, misfit
 from sigtest.phrases import counted, shown
 from sigtest.scores.part import Part
-from sigtest.scores.scales import scales_differ
 from sigtest.scores.scores import is_not_binary
 from sigtest.stats.arrays import Bools, Floats, Ints, in_chunks, positions_by_key
+from sigtest.stats.scales import scales_differ
 
 Rescale = Literal["never", "t-tests", "always"]
 """The tests that ``test="auto"`` runs on relative scores, where the datasets' scales differ."""

@@ -10,6 +10,7 @@ from pandas.api.types import is_list_like
 
 from sigtest.analysis.catalogue import BAYES_TESTS, OMNIBUS_TESTS, PAIR_TESTS, Tests, counterpart
 from sigtest.columns.results import Results, check_results
+from sigtest.columns.table import Table
 from sigtest.errors import Keyword, ResultsError, check_choice
 from sigtest.limits import MOST_DRAWS
 from sigtest.options import DEFAULTS, Columns, Options, ScoreOptions, Sizes, declared
@@ -36,11 +37,12 @@ class Source:
         options = checked({**self.defaults, **given})
         if "test" in self.defaults and "test" not in given:
             options["test"] = counterpart(options["test"], tests)
+        results = self.results.for_parts(options["by"])
         if _PREPARING & given.keys():
-            return prepare_parts(self.results, options), options
-        split_by = tuple(self.results.rows(options["by"]).parts)
+            return prepare_parts(results, options), options
+        split_by = tuple(results.rows(options["by"]).parts)
         if split_by not in self._prepared:
-            self._prepared[split_by] = prepare_parts(self.results, options)
+            self._prepared[split_by] = prepare_parts(results, options)
         return self._prepared[split_by], options
 
 
@@ -48,11 +50,19 @@ def read_source(
     frame: pd.DataFrame, settings: Mapping[str, Any], earlier: Source | None = None
 ) -> Source:
     """``settings`` name columns and set default options, on top of any ``earlier`` ones."""
+    columns, defaults = columns_and_defaults(settings, earlier)
+    return Source(check_results(Table(frame), columns, defaults.get("by")), columns, defaults)
+
+
+def columns_and_defaults(
+    settings: Mapping[str, Any], earlier: Source | None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Sort the settings into those that describe the table and the analyses' options."""
     columns = dict(earlier.columns) if earlier else {}
     defaults = dict(earlier.defaults) if earlier else {}
     for name, value in settings.items():
         size_column = name in Sizes.__annotations__ and (value is None or isinstance(value, str))
-        if size_column or name in Columns.__annotations__:
+        if size_column or name in Columns.__annotations__ or name == "rows":
             columns[name] = value
             defaults.pop(name, None)
         elif isinstance(value, pd.DataFrame | list | dict):
@@ -60,7 +70,7 @@ def read_source(
         else:
             defaults[name] = value
     checked(defaults)
-    return Source(check_results(frame, columns), columns, defaults)
+    return columns, defaults
 
 
 def checked(given: Mapping[str, Any]) -> Options:

@@ -14,7 +14,6 @@ from sigtest.designs.datasets import Datasets
 from sigtest.designs.samples import ALL_DATASETS, UnpairedSample, pairs_of
 from sigtest.errors import check_choice
 from sigtest.limits import check_cells
-from sigtest.options import Options
 from sigtest.scores.missing import count_runs
 from sigtest.scores.part import Part, Preparation, check_total_size
 from sigtest.scores.scores import Scores, align
@@ -25,11 +24,11 @@ _LEVELS = ("dataset", "fold", "run", "item")
 _UNKNOWN = "unknown"  # the name of a metric whose direction will be asked about again
 
 
-def validated(parts: Sequence[Part], options: Options) -> pd.DataFrame:
+def validated(parts: Sequence[Part]) -> pd.DataFrame:
     """The frame under the standard names; only the role columns, if the scores were prepared."""
     first = parts[0]
     if all(part.preparation._replace(missing="auto") == Preparation() for part in parts):
-        return first.results.standardised(options["by"])
+        return first.results.standardised()
     rows = listed_scores(parts)
     columns = {name: values for name, values in rows.columns.items() if name not in first.labels}
     frame = ResultRows(parts, rows.part, columns).frame()

@@ -1,8 +1,7 @@
 """The ``sigtest`` command, which reads results files and prints or saves their report.
 
-``flags`` turns the arguments into a ``Command``, ``reporting`` makes that command's report, and
-``advice`` looks for commands that would run after a refusal. This file prints, saves and sets the
-exit status.
+``flags`` turns the arguments into a ``Command``, and ``reporting`` makes that command's report.
+This file prints, saves and sets the exit status.
 """
 
 import io
@@ -10,9 +9,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from sigtest.cli.advice import working_commands
 from sigtest.cli.flags import Command, parse
-from sigtest.cli.reporting import input_files, make_report
+from sigtest.cli.reporting import describe_files, input_files, make_report
 from sigtest.display.saving import check_destination
 from sigtest.errors import Keyword, ResultsError
 from sigtest.options import Typesetting
@@ -48,12 +46,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(command: Command) -> int:
     """Print and save the report, or explain why it was refused. Return the exit status."""
     try:
-        _check_outputs(command)
-        _save_and_print(command)
+        if command.describe:
+            print(describe_files(command).to_string(index=False), flush=True)
+        else:
+            _check_outputs(command)
+            _save_and_print(command)
     except ResultsError as error:
-        _print_error(error.worded(command.as_flag))
-        # Dropping the traceback frees the table, which each trial run reads again.
-        _print_advice(working_commands(command, error.with_traceback(None)))
+        _print_error(error.worded(command.as_flag, " "))
         return _REFUSED
     return 0
 
@@ -84,11 +83,3 @@ def _save_and_print(command: Command) -> None:
 
 def _print_error(message: str) -> None:
     print(f"sigtest: {message}", file=sys.stderr, flush=True)
-
-
-def _print_advice(commands: list[Command]) -> None:
-    """List the commands that would run, with the likeliest last, nearest to the prompt."""
-    if commands:
-        several = "Each of these runs, and they mean different things. Choose the one that is true:"
-        lines = [several if len(commands) > 1 else "This runs:", *map(str, reversed(commands))]
-        print(*lines, sep="\n", file=sys.stderr)

@@ -27,7 +27,8 @@ _EXAMPLES = """examples:
   sigtest --example -o report.xlsx
   sigtest results.csv -o report.html --focus ours
   sigtest runs.xlsx --sheet final --algorithm model --dataset task --score rmse
-  sigtest runs/*.csv --algorithm file --where status=FINISHED
+  sigtest runs/*.csv --algorithm file --where split=test
+  sigtest runs.csv --describe
   sigtest table.csv --rows dataset --lower-better --section datasets -o table.tex
 """
 _HELP_SECTIONS = {
@@ -36,7 +37,6 @@ _HELP_SECTIONS = {
     "analysis": (ReportOptions,),
     "report": (Contents, Typesetting),
 }
-_CUMULATIVE = ("by", "where", "ignore")  # a remedy adds to these keywords, and replaces others
 
 
 class Command(NamedTuple):
@@ -45,26 +45,12 @@ class Command(NamedTuple):
     files: list[str]  # empty for --example
     outputs: list[str]
     keywords: dict[str, Any]  # only those that the user gave
+    describe: bool  # show how the columns are read, and make no report
 
     def keywords_in(self, *groups: Any) -> dict[str, Any]:
         """The keywords that belong to some groups of options, such as ``Typesetting``."""
         names = {name for group in groups for name in declared(group)}
         return {name: value for name, value in self.keywords.items() if name in names}
-
-    def with_remedy(self, remedy: Mapping[str, object]) -> "Command":
-        """This command with the keywords that an error has suggested."""
-        keywords = dict(self.keywords)
-        # One direction was stated for the old scores, and may reverse some of the new.
-        if ("score" in remedy and "score" in keywords) or "across_metrics" in remedy:
-            keywords.pop("higher_better", None)
-        for name, value in remedy.items():
-            old = keywords.get(name)
-            if name in _CUMULATIVE and old:
-                value = list(dict.fromkeys([*_listed(old), *_listed(value)]))
-            elif isinstance(old, Mapping) and isinstance(value, Mapping):
-                value = {**old, **value}
-            keywords[name] = value
-        return self._replace(keywords=keywords)
 
     def as_flag(self, keyword: Keyword) -> str:
         """Write a keyword that an error message mentions as the flag that the user would type."""
@@ -77,17 +63,11 @@ class Command(NamedTuple):
             return "--higher-better or --lower-better"
         if keyword.value is ...:
             return flag(name)
-        return shlex.join(_arguments(name, keyword.value)) or f"no {flag(name)}"
+        return shlex.join(_arguments(name, keyword.value)) or self._no_flag(name)
 
-    def __str__(self) -> str:
-        """The whole command, quoted for a shell."""
-        files = [f"./{file}" if file.startswith("-") else file for file in self.files]
-        words = ["sigtest", *(files or ["--example"])]
-        for name, value in self.keywords.items():
-            words += _arguments(name, value)
-        for output in self.outputs:
-            words += _flag_and_value("--output", output)
-        return shlex.join(words)
+    def _no_flag(self, name: str) -> str:
+        given = self.keywords.get(name)
+        return f"no {flag(name) if given is None else _arguments(name, given)[0]}"
 
 
 def flag(name: str) -> str:
@@ -97,14 +77,14 @@ def flag(name: str) -> str:
 
 def _arguments(name: str, value: Any) -> list[str]:
     """The command-line arguments that ``parse`` would turn into the keyword ``name=value``."""
+    if value is None:
+        return ["--ignore", name] if name in ROLES else []
     if name == "higher_better":
         flags = {True: "--higher-better", False: "--lower-better"}
         if isinstance(value, Mapping):
             pairs = [(f"{flags[higher]}-for", str(metric)) for metric, higher in value.items()]
             return [word for pair in pairs for word in pair]
         return [flags[value]]
-    if value is None:
-        return ["--ignore", name] if name in ROLES else []
     if name == "tie_correction":
         return [] if value else ["--no-tie-correction"]
     if name == "normalize" and value is False:
@@ -167,9 +147,12 @@ def parse(argv: Sequence[str] | None) -> Command:
     given = vars(parser.parse_intermixed_args(argv))
     files = given.pop("files", [])
     outputs = given.pop("output", [])
+    describe = given.pop("describe", False)
+    if describe and outputs:
+        parser.error("--describe makes no report, so there is nothing for -o to save")
     if bool(files) == given.pop("example", False):
         parser.error("name a results file, or use --example, but not both")
-    if not files and given.keys() & {"wide", "rows", "columns", "sheet", "decimal"}:
+    if not files and given.keys() & {"wide", "rows", "columns", "sheet", "decimal", "encoding"}:
         parser.error("--example is a long table, so flags that describe a file do not fit it")
 
     lower = given.pop("lower_better_for", [])
@@ -189,7 +172,7 @@ def parse(argv: Sequence[str] | None) -> Command:
     for role in ROLES:
         if isinstance(given.get(role), list) and len(given[role]) == 1:
             [given[role]] = given[role]
-    return Command(files, outputs, given)
+    return Command(files, outputs, given, describe)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -207,6 +190,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--example", action="store_true", help="Use the results that come with sigtest.")
     formats = "Save as .xlsx, .html, .tex, .md or .bib. May be repeated."
     add("-o", "--output", action="append", metavar="OUT", help=formats)
+    add("--describe", action="store_true", help="Show how each column is read, and stop.")
     add("--version", action="version", version=f"sigtest {__version__}", help="Show the version.")
 
     added: set[str] = set()  # n_train and n_test are declared in two groups

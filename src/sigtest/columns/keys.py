@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 
 from sigtest.columns import schema
-from sigtest.columns.labels import Labels, count_repeats, numbered
+from sigtest.columns.grouping import Reading
+from sigtest.columns.labels import Labels, count_repeats
 from sigtest.columns.long import Long
 from sigtest.columns.names import KEYS, find_column, listed, no_such_column, plain
-from sigtest.columns.refusals import offered, repeated_keys
-from sigtest.columns.roles import key_columns
+from sigtest.columns.questions.repeated_keys import repeated_keys
 from sigtest.columns.rows import Rows
 from sigtest.columns.schema import UnsplitError, refuse_empty_labels
-from sigtest.columns.suggestions import could_label, suggested_role, ways_to_use
-from sigtest.errors import Keyword, Pieces, ResultsError
+from sigtest.errors import Answer, Keyword, ResultsError
 from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Ints
 
@@ -50,6 +49,11 @@ def splits_of(long: Long, named: Mapping[str, Any], by: Any) -> tuple[Split, ...
     return tuple(Split(name, source) for source, name in splits.items())
 
 
+def asked_by(splits: tuple[Split, ...]) -> list[Hashable]:
+    """The names that ``by=`` was given."""
+    return [name for name, source in splits if source != "metric"]
+
+
 def _source(long: Long, name: Hashable) -> str | int:
     """The role that a ``by`` name stands for, or else the position of its column."""
     position, role = find_column(long.table.names, name), plain(name)
@@ -66,7 +70,7 @@ def _source(long: Long, name: Hashable) -> str | int:
 
 
 def keyed_rows(
-    long: Long, named: Mapping[str, Any], splits: tuple[Split, ...], *, unique_keys: bool
+    long: Long, reading: Reading, splits: tuple[Split, ...], *, unique_keys: bool
 ) -> Rows:
     """Give each row its part and its key, and refuse rows that cannot be told apart.
 
@@ -77,9 +81,8 @@ def keyed_rows(
         if isinstance(source, int):
             labels[source] = long.table.labels(source).take(long.origin)
             refuse_empty_labels(long, name, labels[source].codes < 0)
-    needless = _needless_roles(long, named, labels, splits) if splits else set()
     if not unique_keys:
-        _refuse_collisions(long, labels, splits)
+        _refuse_collisions(long, reading, labels, asked_by(splits))
     scores = long.numbers["score"]
     if typed_twice := schema.name_typed_two_ways(labels, ~np.isnan(scores)):
         source, (first, second) = typed_twice
@@ -94,7 +97,7 @@ def keyed_rows(
         labels, rows = _labelled_rows(labels)
     if not len(scores[rows]):
         raise ResultsError("Every run failed or lacks its labels, so there is nothing to compare.")
-    keys = {role: labels[role] for role in long.labels if role not in ("metric", *needless)}
+    keys = {role: labels[role] for role in long.labels if role != "metric"}
     return Rows(
         parts={name: labels[source] for name, source in splits},
         keys=keys,
@@ -105,34 +108,16 @@ def keyed_rows(
     )
 
 
-def _needless_roles(
-    long: Long, named: Mapping[str, Any], labels: Mapping[Any, Labels], splits: tuple[Split, ...]
-) -> set[str]:
-    """The roles that are not needed after all.
-
-    A column of runs or items that the user did not name was given its role only because keys
-    repeated. It loses that role if the keys are unique within each part of ``by``.
-    """
-    unasked = {role for role in ("run", "item") if role in labels and role not in named}
-    sources = {source for _, source in splits}
-    if not unasked or not sources - {"metric"} or not labels.keys() & set(KEYS) - unasked:
-        return set()
-    if "item" in unasked:
-        unasked.add("cluster")
-    kept = [at for key, at in labels.items() if key in sources or key not in {*unasked, "cluster"}]
-    return set() if count_repeats(kept, len(long.origin)) else unasked
-
-
-def _refuse_collisions(long: Long, labels: Mapping[Any, Labels], splits: tuple[Split, ...]) -> None:
+def _refuse_collisions(
+    long: Long, reading: Reading, labels: Mapping[Any, Labels], asked: list[Hashable]
+) -> None:
     keys = [column for key, column in labels.items() if key != "cluster"]
     repeats = count_repeats(keys, len(long.origin))
-    parts = [labels[source] for _, source in splits if isinstance(source, int)]
+    parts = long.labels_in(reading.by)
     if "cluster" in labels and len(rows := schema.item_in_two_clusters(labels, parts)):
         raise _two_clusters_error(long, rows, renumbered=repeats > 0)
-    if repeats:
-        by = {source: name for name, source in splits if isinstance(source, int)}
-        asked = [name for name, source in splits if source != "metric"]
-        raise repeated_keys(long, by, asked)
+    if repeats or labels.keys().isdisjoint(KEYS):
+        raise repeated_keys(reading, asked)
 
 
 def _two_clusters_error(long: Long, rows: Ints, *, renumbered: bool) -> ResultsError:
@@ -145,11 +130,12 @@ def _two_clusters_error(long: Long, rows: Ints, *, renumbered: bool) -> ResultsE
     if not renumbered:
         return ResultsError(f"{cause} Correct the column {shown(long.name_of('cluster'))}.")
     both = [long.name_of("cluster"), *(long.table.names[at] for at in long.roles["item"])]
-    remedy = {"item": both, "cluster": both[0]}
-    return schema.UnsplitError(
-        f"{cause} If each cluster numbers its own items, use ",
-        *(Keyword("item", both), " and ", Keyword("cluster", both[0]), "."),
-        remedies=[remedy],
+    return UnsplitError.asking(
+        f"{cause} Why does its label recur?",
+        [
+            Answer("each cluster numbers its own items", {"item": both, "cluster": both[0]}),
+            Answer("the clusters are separate experiments", {"by": both[0], "cluster": None}),
+        ],
     )
 
 
@@ -173,35 +159,3 @@ def _labelled_rows(labels: dict[Any, Labels]) -> tuple[dict[Any, Labels], Ints]:
         labelled = both[(both.index < len(labelled)) | ~both.duplicated(keys)]
     kept = {key: column._replace(codes=labelled[key].to_numpy()) for key, column in labels.items()}
     return kept, labelled["index"].to_numpy()
-
-
-def refuse_pooled_runs(long: Long, splits: tuple[Split, ...]) -> None:
-    """Refuse runs that an unused column, such as a setting, divides into equal groups.
-
-    Where each row has its own run label, no key repeats, so nothing else would show that the rows
-    come from different experiments.
-    """
-    table, roles = long.table, long.roles
-    if long.labels["run"].size < len(table):
-        return
-    by = {source: name for name, source in splits if isinstance(source, int)}
-    others = {role: at for role, at in roles.items() if role != "run"}
-    keys = [*key_columns(table, others), *map(table.labels, by)]
-    cells = numbered(keys, len(table))[1]
-    for at in long.unused:
-        if at in by or suggested_role(table.names[at]) == "run" or not could_label(table, at):
-            continue
-        counts = np.bincount(numbered([*keys, table.labels(at)], len(table))[0])
-        even = len(counts) == cells * table.labels(at).size and counts.min() == counts.max()
-        # With one row for each label, the column may just count the runs.
-        if even and counts[0] > 1:
-            run, asked = long.name_of("run"), [name for name, at in splits if at != "metric"]
-            offers, remedies = offered(table, roles, ways_to_use(table, roles, by, (at,)), asked)
-            pieces: Pieces = [
-                f"Each row has its own {shown(run)}, and each algorithm's rows differ in "
-                f"{shown(table.names[at])} too.",
-                *offers,
-                " If they are all runs of one experiment, use ",
-                *(Keyword("run", run), "."),
-            ]
-            raise UnsplitError(*pieces, remedies=[*remedies, {"run": run}])

@@ -12,6 +12,7 @@ class Measure(NamedTuple):
     bounded: bool = False  # it has the same range on every dataset
     negative: str = "genuine"  # what scores all below 0 are: "genuine", "negated" or "unclear"
     secondary: bool = False  # it stands beside the quality of a run, as a time does
+    negated: bool = False  # it is minus a loss that cannot be negative, as neg_mse is
 
     def points_up(self, negative: bool) -> bool:
         """Whether higher is better. A loss whose scores are ``negative`` may be a negated one."""
@@ -21,8 +22,8 @@ class Measure(NamedTuple):
 _SHARES = """
     accuracy acc bacc balacc top1 top3 top5 top10 rank1 rank5 rank10 correct is_correct em
     exact_match pass pass_at passed solved resolved success succ win hit hits hr@ spl pck
-    auc auroc roc_auc auc_roc pr_auc auc_pr auprc aupr prc pauc mauc area_under_roc area_under_prc
-    au1p au1u aunp aunu c_index concordance harrell_c uno_c harrells_c
+    sens spec roc auc auroc roc_auc auc_roc pr_auc auc_pr auprc aupr prc pauc mauc
+    area_under_roc area_under_prc au1p au1u aunp aunu c_index concordance harrell_c uno_c harrells_c
     f1 f2 f05 fbeta f_measure f_score g_mean precision prec recall sensitivity specificity
     tpr tnr ppv npv true_positive_rate true_negative_rate tp_rate tn_rate
     positive_predictive_value negative_predictive_value
@@ -65,6 +66,7 @@ _ERROR_RATES = """
 """
 _ERRORS = """
     mse rmse nmse nrmse msle rmsle rmsse wrmsse msse rmspe mspe sse medse rse rrse rmsd
+    percent_error percentage_error
     mae nmae medae mdae maxae sae rae mad mape smape wape wmape mdape maape mase nd owa
     squared_error square_error squared_log_error squared_logarithmic_error absolute_error abs_error
     absolute_percentage_error absolute_scaled_error max_error absolute_deviation abs_bias
@@ -115,8 +117,8 @@ def _words(entries: str) -> frozenset[str]:
 
 # Signed errors, and names that are used both ways, although a known word is part of them.
 AMBIGUOUS = _words("""
-    mean_error avg_error average_error median_error mean_err percentage_error percent_error
-    err@ rank@ score_rank win_loss
+    mean_error avg_error average_error median_error mean_err mean_percentage_error
+    mean_percent_error err@ rank@ score_rank win_loss
 """)
 
 # Where and how a score was taken.

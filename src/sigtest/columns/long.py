@@ -1,7 +1,7 @@
 """The frame with one column for each role, and one row for each score."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +9,13 @@ import pandas as pd
 
 from sigtest.columns.labels import Labels, encode, examples_of, numbered
 from sigtest.columns.measures import is_neutral
-from sigtest.columns.names import IF_NEEDED, LABELS, SIZES, Roles, plain, unused_columns
+from sigtest.columns.names import LABELS, RESERVED, SIZES, Roles, plain, unused_columns
+from sigtest.columns.status import unfinished_rows
 from sigtest.columns.table import Table
 from sigtest.errors import ResultsError
 from sigtest.options import ROLES
 from sigtest.phrases import listing
-from sigtest.stats.arrays import Ints
+from sigtest.stats.arrays import Bools, Ints
 
 _REPEAT = r"(?:repeat|repetition|rep|run|seed|r)[\W_]*(?P<repeat>\d{1,9})"
 _FOLD = r"(?:fold|f)[\W_]*(?P<fold>\d{1,9})"
@@ -38,6 +39,15 @@ class Long(NamedTuple):
     @property
     def unused(self) -> list[int]:
         return unused_columns(self.table.names, self.roles)
+
+    def labels_in(self, columns: Iterable[int]) -> list[Labels]:
+        """The labels of some of the table's columns, for each score."""
+        return [self.table.labels(at).take(self.origin) for at in columns]
+
+    def take(self, rows: Bools) -> "Long":
+        labels = {role: column.take(rows) for role, column in self.labels.items()}
+        numbers = {role: values[rows] for role, values in self.numbers.items()}
+        return self._replace(labels=labels, numbers=numbers, origin=self.origin[rows])
 
     def name_of(self, role: str, row: int = 0) -> Hashable:
         """The column from which a row has its value in this role."""
@@ -64,7 +74,27 @@ def to_long(table: Table, roles: Roles) -> Long:
         labels["metric"] = _metrics(
             names._replace(codes=names.codes.repeat(len(table))), labels.get("metric")
         )
+    if "status" in roles:
+        numbers["score"] = _without_unfinished(
+            numbers["score"], unfinished_rows(table, roles)[origin]
+        )
     return Long(table, roles, {r: labels[r] for r in LABELS if r in labels}, numbers, origin)
+
+
+def _without_unfinished(scores: Any, unfinished: Bools) -> Any:
+    """Empty the scores of unfinished runs. Among scores of 0 and 1, "failed" is just the 0."""
+    if unfinished.any() and pd.Series(scores).dropna().isin([0, 1, "0", "1"]).all():
+        unfinished = unfinished & ~pd.Series(scores).isin([0, "0"]).to_numpy()
+    return np.where(unfinished, np.nan, scores)
+
+
+def with_training_share(long: Long, named: Mapping[str, Any]) -> Long:
+    """A test size alone that is a share, as in ``train_test_split``, leaves the rest to train."""
+    test = long.numbers.get("n_test")
+    given = "n_train" in long.numbers or "n_train" in named
+    if test is None or given or "fold" in long.labels or (test >= 1).any():
+        return long
+    return long._replace(numbers=long.numbers | {"n_train": 1 - test})
 
 
 def labels_in(table: Table, columns: Sequence[int]) -> Labels:
@@ -125,7 +155,9 @@ def _repeats_and_folds(folds: Labels) -> dict[str, Labels]:
     return {}
 
 
-def standardised(long: Long, named: Mapping[str, Any]) -> pd.DataFrame:
+def standardised(
+    long: Long, named: Mapping[str, Any], passed_over: Collection[int]
+) -> pd.DataFrame:
     """The roles under their standard names, then the other columns, on a fresh index."""
     table, roles, labels = long.table, long.roles, dict(long.labels)
     frame = table.frame.iloc[long.origin].reset_index(drop=True)
@@ -141,20 +173,24 @@ def standardised(long: Long, named: Mapping[str, Any]) -> pd.DataFrame:
         intact = given and column.size == len(column.distinct)
         columns[role] = frame.iloc[:, given[0]] if intact else _values(column)
     # Scores that are floats keep their type, which tells how precise they are.
-    scores = [table.column(at) for at in roles["score"]]
+    scores = [table.column(at).iloc[:1] for at in roles["score"]]
     if all(column.dtype.kind == "f" for column in scores):
-        columns["score"] = pd.concat(scores, ignore_index=True)
+        columns["score"] = pd.Series(columns["score"]).astype(pd.concat(scores).dtype)
     columns |= {role: frame.iloc[:, roles[role][0]] for role in SIZES if role in roles}
 
-    spent = {at[0] for at in roles.values() if len(at) == 1} | set(roles["score"])
-    others = frame.iloc[:, [at for at in range(frame.shape[1]) if at not in spent]]
+    spent = {at[0] for role, at in roles.items() if len(at) == 1 and role != "status"}
+    others = [at for at in range(frame.shape[1]) if at not in {*spent, *roles["score"]}]
     # A column that was passed over must not take up its role again under the standard names.
-    reserved = {role for role in ROLES if role not in IF_NEEDED} | columns.keys() | named.keys()
-    kept = [f"{name}_unused" if plain(name) in reserved else name for name in others.columns]
+    reserved = {*RESERVED, *columns, *(role for role, name in named.items() if name is None)}
+    headings = [
+        f"{table.names[at]}_unused"
+        if at in passed_over or plain(table.names[at]) in reserved
+        else table.names[at]
+        for at in others
+    ]
     standard = pd.DataFrame({role: columns[role] for role in ROLES if role in columns})
-    return pd.concat(
-        [standard, others.set_axis(pd.Index(kept, tupleize_cols=False), axis=1)], axis=1
-    )
+    kept = frame.iloc[:, others].set_axis(pd.Index(headings, tupleize_cols=False), axis=1)
+    return pd.concat([standard, kept], axis=1)
 
 
 def _values(labels: Labels) -> "pd.Series[Any]":

@@ -17,7 +17,7 @@ from sigtest.columns.known_measures import (
     SETTINGS,
     Measure,
 )
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Answer, ResultsError
 from sigtest.phrases import shown
 
 _HIGHER_BY_CONVENTION = ("score", "test_score", "mean_test_score")
@@ -33,6 +33,11 @@ _GLUED = re.compile(r"(train|test|valid|val|eval|mean|avg|min|max|macro|micro|ne
 _REMARK = re.compile(r"(.+?)\s*[(\[](.*)[)\]]")
 _STATED = re.compile(r"(↑|higher[ _]is[ _]better)|↓|lower[ _]is[ _]better", re.IGNORECASE)
 _COMPLEMENT = re.compile(r"(?:1|100|one)(?:\s*-\s*|[ _]minus[ _])(.+)", re.IGNORECASE)
+# A count for each stretch of time, as in "samples per 10 seconds", is not itself a time.
+_RATE = re.compile(r"(?i)(per|/|every)[ _]*(\d+[ _]*)(seconds|secs?)\b|s[ _]*/[ _]*seconds\b")
+_SPEED = re.compile(
+    r"(?i)(samples|tokens|images|frames|steps|queries|items)[ _]*(per|/)[ _\d]*[a-z]+"
+)
 _REVERSING = re.compile(
     r"neg|minus|inv|recip|flip|revers|drop|decr|reduc|gap|diff|delta|change|gain|improv|ratio|rank"
     r"|std|\bs[de]m?\b|varia|lower|higher|smaller|larger|\b1\s*[-/]|[Δ±]",
@@ -70,32 +75,46 @@ def is_neutral(name: Hashable) -> bool:
     return bool(words) and all(w in NEUTRAL or w in SETTINGS or w.isdigit() for w in words)
 
 
-def higher_is_better(name: Hashable, negative: bool) -> bool:
-    """Whether higher scores are better. ``negative`` says that none is above 0 and some below."""
+def is_secondary(name: Hashable) -> bool:
+    """Whether a score stands beside the quality of a run: a time, a size or a training score."""
+    measure = measure_of(str(name))
+    return bool(measure and measure.secondary) or bool({"train", "training"} & {*_words(str(name))})
+
+
+def is_auc(name: Hashable) -> bool:
+    """Whether the name is that of an area under the ROC curve."""
+    return direction_of(name) is True and bool(
+        {"auc", "auroc", "roc", "rocauc"} & {*_words(str(name))}
+    )
+
+
+def higher_is_better(name: Hashable, negative: bool, several: bool = False) -> bool:
+    """Whether higher scores are better. ``negative`` says that none is above 0 and some below.
+
+    ``several`` says that there are other metrics, so that an answer must name this one.
+    """
     if isinstance(name, ContradictedName):
-        raise _ask(name.name, f"{name.evidence}, so lower {shown(name.name)} may be better.")
+        cause = f"{name.evidence}, so lower {shown(name.name)} may be better."
+        raise direction_question(name.name, cause, several)
     measure = measure_of(str(name))
     if measure is None:
         head = "_".join(_words(str(name).partition(" (")[0]))
         if is_neutral(name) and head in _HIGHER_BY_CONVENTION:
             return True
-        raise _ask(name, f"The name {shown(name)} does not say whether higher or lower is better.")
+        cause = f"The name {shown(name)} does not say whether higher or lower is better."
+        raise direction_question(name, cause, several)
     if negative and measure.negative == "unclear":
-        raise _ask(name, f"No score of {shown(name)} is above 0, so it may have been negated.")
+        cause = f"No score of {shown(name)} is above 0, so it may have been negated."
+        raise direction_question(name, cause, several)
     return measure.points_up(negative)
 
 
-def _ask(name: Hashable, cause: str) -> ResultsError:
-    return ResultsError(
-        f"{cause} Say which with ",
-        Keyword("higher_better", True),
-        " or ",
-        Keyword("higher_better", False),
-        "; or, among several metrics, for this one alone, as in ",
-        Keyword("higher_better", {name: False}),
-        ".",
-        remedies=[{"higher_better": True}, {"higher_better": False}],
-    )
+def direction_question(name: Hashable, evidence: str, several: bool) -> ResultsError:
+    answers = [
+        Answer(f"{way} scores", {"higher_better": {name: higher} if several else higher})
+        for way, higher in (("higher", True), ("lower", False))
+    ]
+    return ResultsError.asking(f"{evidence} Which are better?", answers)
 
 
 @lru_cache(maxsize=4096)
@@ -112,6 +131,9 @@ def measure_of(name: str) -> Measure | None:
         # In "1-shot accuracy" the dash is a hyphen.
         measure = measure_of(complement[1]) if next(_words(complement[1]), "") in MEASURES else None
         return measure and Measure(not measure.higher, measure.bounded)
+    if _RATE.search(name):
+        speed = _SPEED.fullmatch(name)
+        return MEASURES["throughput"] if speed else None
     if name == "ERR":  # expected reciprocal rank, or an error
         return None
     words = list(_words(name.replace("^2", "2")))
@@ -163,7 +185,8 @@ def _read(words: list[str]) -> Measure | None:
     # In neg_precision, neg_loss and mse_neg, "neg" may be the negative class.
     if len(negations) > 1 or negations[0] > positions[0] or measure.negative == "unclear":
         return None
-    return None if "class" in words else Measure(not measure.higher)
+    negated = _logged(measure, words).negative == "negated"
+    return None if "class" in words else Measure(not measure.higher, negated=negated)
 
 
 def _is_derived(words: list[str], positions: list[int]) -> bool:

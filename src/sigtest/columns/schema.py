@@ -22,7 +22,7 @@ from sigtest.columns.labels import (
 )
 from sigtest.columns.long import Long
 from sigtest.columns.names import KEYS, LABELS, SIZES
-from sigtest.errors import ResultsError
+from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import counted, listing, shown
 from sigtest.stats.arrays import Bools, Ints, positions_by_key
 
@@ -114,7 +114,9 @@ def refuse_empty_labels(long: Long, name: Hashable, empty: Bools) -> None:
     if len(rows := np.unique(long.origin[empty & ~np.isnan(long.numbers["score"])])):
         raise ResultsError(
             f"The column {shown(name)} is empty on {counted(len(rows), 'row')} with a score "
-            f"({long.table.where(rows)}). Fill in the label, or drop the row."
+            f"({long.table.where(rows)}). Fill in the label, or leave out such rows with ",
+            Keyword("where", f"{name}!=", "" if long.table.from_file else "dropna"),
+            ".",
         )
 
 
@@ -146,12 +148,8 @@ def _refuse_numbers(long: Long, failures: pd.DataFrame) -> None:
         raise ResultsError(f"The column {shown(name)} must hold plain numbers.")
 
 
-class RepeatedKeysError(ResultsError):
-    """Some rows have the same labels as others."""
-
-
-class UnsplitError(RepeatedKeysError):
-    """Some rows have the same labels, but another column tells them apart, so ``by`` may help."""
+class UnsplitError(ResultsError):
+    """A refusal that ``by`` may lift, so it waits until a method is called."""
 
 
 def repeated(keys: Sequence[Labels], rows: int) -> tuple[Ints, Ints]:

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sigtest.columns.directions import direction_columns
 from sigtest.columns.long import Long
 from sigtest.columns.measures import ContradictedName, direction_of, is_neutral, measure_of
-from sigtest.columns.names import find_column, plain, role_of, words_of
+from sigtest.columns.names import candidacy, find_column, plain, role_of, words_of
 from sigtest.columns.rows import Rows
-from sigtest.errors import Keyword, ResultsError
+from sigtest.columns.table import Table
+from sigtest.errors import Answer, ResultsError
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Bools, Floats
 
@@ -19,6 +21,7 @@ _PRINTED = 1e-4  # a copy may have been rounded
 
 # Columns whose labels, such as "hinge", say how a model was trained; and those that often do.
 _SETTINGS = {"param", "params", "config", "penalty", "regularizer", "regularization", "norm"}
+_SETTINGS |= {"distance", "tuning", "tuned", "stopping", "selection"}
 _OBJECTIVES = {"loss", "criterion", "objective"}
 _ORDINARY = {"l1", "l2", "huber", "hinge", "sql", "memory", "ce", "nd"}  # name other things too
 
@@ -67,6 +70,12 @@ def _ambiguity_of_labels(column: Hashable, labels: "pd.Index[Any]") -> str:
 def _sign_of_a_loss(long: Long) -> str:
     """Say what in the unused columns suggests that the scores are losses, if anything does."""
     table, scores = long.table, long.numbers["score"]
+    for at in direction_columns(table):
+        if not table.holds_labels(at):
+            return (
+                f"The column {shown(table.names[at])} is empty, as it is for a wide table that "
+                "names no measure and whose datasets differ in scale. Errors often do"
+            )
     for at in unused_metrics(long):
         if losses := [label for label, higher in _directions(long, at).items() if higher is False]:
             return f"The unused column {shown(table.names[at])} says {shown(losses[0])}"
@@ -98,6 +107,17 @@ def _names_the_score(long: Long, column: Hashable, labels: "pd.Index[Any]") -> b
     return all(share > 0.5 / len(distinct) for share in shares)
 
 
+def names_measures(table: Table, at: int, follows_algorithm: bool) -> bool:
+    """Whether a column that is named like a metric says what was measured, and is no setting."""
+    if _SETTINGS.intersection(words_of(table.names[at])) or table.holds_numbers(at):
+        return False
+    labels = table.first_labels(at)
+    known = [label for label in labels if direction_of(label) is not None]
+    return not _ORDINARY.issuperset(map(plain, known)) or (
+        len(labels) > 1 and not follows_algorithm
+    )
+
+
 def unused_metrics(long: Long) -> Iterator[int]:
     """The unused columns that are named like a metric, unless a metric in use names the measure."""
     metrics = long.labels.get("metric")
@@ -114,7 +134,8 @@ def _directions(long: Long, at: int) -> dict[Hashable, bool | None]:
     highest = pd.Series(long.numbers["score"]).groupby(labels.codes[long.origin]).max()
     directions: dict[Hashable, bool | None] = {}
     for code, label in enumerate(labels.of(slice(None))):
-        measure = measure_of(str(label))
+        setting = candidacy(long.table.names[at]).longer and plain(label) in _ORDINARY
+        measure = None if setting else measure_of(str(label))
         directions[label] = measure and measure.points_up(bool(highest.get(code, 0) < 0))
     return directions
 
@@ -133,21 +154,21 @@ def refuse_pooled_directions(long: Long, rows: Rows) -> None:
         labels, directions = long.table.labels(at), _directions(long, at)
         gains, losses = (
             {
-                label: labels.codes == code
+                label: labels.codes[long.origin] == code
                 for code, (label, higher) in enumerate(directions.items())
                 if higher is side
             }
             for side in (True, False)
         )
-        if pooled := _pooled(rows, gains, losses):
+        if pooled := _pooled(long, rows, gains, losses):
             name = long.table.names[at]
-            raise ResultsError(
-                f"The column {shown(name)} says that the scores mix {pooled}. To analyse the "
-                "metrics apart, use ",
-                Keyword("metric", name),
-                "; to analyse them together, each turned by its own direction, use ",
-                *(Keyword("across_metrics", True), "."),
-                remedies=[{"across_metrics": True}, {"metric": name}],
+            raise ResultsError.asking(
+                f"The column {shown(name)} says that the scores mix {pooled}. How should the "
+                "metrics be analysed?",
+                [
+                    Answer("apart", {"metric": name}),
+                    Answer("together, each turned by its own direction", {"across_metrics": True}),
+                ],
             )
     _refuse_mixed_copies(long, rows)
 
@@ -165,34 +186,39 @@ def _refuse_mixed_copies(long: Long, rows: Rows) -> None:
         }
         for side in (True, False)
     )
-    copied = np.any([np.zeros(len(table), dtype=bool), *gains.values(), *losses.values()], axis=0)
+    copied = np.any(
+        [np.zeros(len(long.origin), dtype=bool), *gains.values(), *losses.values()], axis=0
+    )
     # A few equal values, such as zeros, are chance.
     mostly = copied.sum() > np.count_nonzero(~np.isnan(long.numbers["score"])) / 2
-    if mostly and (pooled := _pooled(rows, gains, losses)):
+    if mostly and (pooled := _pooled(long, rows, gains, losses)):
         names = [name for name, copy in (gains | losses).items() if copy.any()]
-        raise ResultsError(
+        raise ResultsError.asking(
             f"The column {shown(long.score_name)} copies other columns, and so mixes {pooled}. "
-            "To analyse the measures apart, use ",
-            Keyword("score", names),
-            ". To analyse them together, add a 'metric' column that names each row's, and use ",
-            *(Keyword("across_metrics", True), "."),
-            remedies=[{"score": names}],
+            "Which columns hold the scores?",
+            [
+                Answer("each measure's own, to analyse apart", {"score": names}),
+                Answer("the same, to analyse together", {"score": names, "across_metrics": True}),
+            ],
         )
 
 
-def _pooled(rows: Rows, gains: Mapping[Hashable, Bools], losses: Mapping[Hashable, Bools]) -> str:
-    """Name a gain and a loss that occur in one part, if any do. Each marks rows of the frame."""
+def _pooled(
+    long: Long, rows: Rows, gains: Mapping[Hashable, Bools], losses: Mapping[Hashable, Bools]
+) -> str:
+    """Name a gain and a loss that occur in one part, if any do. Each marks rows of ``long``."""
     if not gains or not losses:
         return ""
+    positions = long.origin.searchsorted(rows.origin)
     gain, loss = (
-        np.any(list(side.values()), axis=0)[rows.origin] & ~np.isnan(rows.scores)
+        np.any(list(side.values()), axis=0)[positions] & ~np.isnan(rows.scores)
         for side in (gains, losses)
     )
     part, _ = rows.numbered()
     sides = gain & ~loss, loss & ~gain
     if not len(mixed := np.intersect1d(*(part[side] for side in sides))):
         return ""
-    first, second = (rows.origin[(side & (part == mixed[0])).argmax()] for side in sides)
+    first, second = (positions[(side & (part == mixed[0])).argmax()] for side in sides)
     higher = next(name for name, marks in gains.items() if marks[first])
     lower = next(name for name, marks in losses.items() if marks[second])
     return f"{shown(higher)}, where higher is better, with {shown(lower)}, where lower is"

@@ -45,6 +45,16 @@ class Table:
         except ResultsError:
             return False
 
+    def first_labels(self, at: int) -> list[Any]:
+        """The first labels to occur in a column: enough to tell what it holds."""
+        return list(np.asarray(self.labels(at).distinct[:50], dtype=object))
+
+    def holds_fractions(self, at: int) -> bool:
+        labels = map(str, self.first_labels(at))
+        return any(
+            re.fullmatch(r"[+-]?\d*[.,]\d*[1-9]\d*(e.*)?|\de-\d+", label) for label in labels
+        )
+
     def holds_numbers(self, at: int) -> bool:
         """Whether some early cell is a number, or text that starts as one."""
         cells = self.column(at).dropna().iloc[:200]
@@ -82,19 +92,21 @@ class Table:
 
     @property
     def from_file(self) -> bool:
-        """Whether the index gives each row's line in a file, as the readers' does."""
-        return list(self.frame.index.names) in (["file", "line"], ["file", "row"])
+        """Whether the index gives each row's line in a file or wide table, as the readers' does."""
+        return list(self.frame.index.names) in (["file", "line"], ["file", "row"], ["row"])
 
     def where(self, rows: Iterable[int]) -> str:
         """Where some rows are, for a message: 'index 3, 12', or 'line 4, 13 of runs.csv'."""
         index = self.frame.index[list(islice(rows, 6))]
         if not self.from_file:
             return f"index {listing(index)}"
+        if index.nlevels == 1:
+            return f"row {listing(dict.fromkeys(index))}"
         lines: dict[str, list[int]] = {}
         for file, line in index:
             lines.setdefault(file, []).append(line)
         return " and ".join(
-            f"{index.names[1]} {listing(numbers)}" + (f" of {file}" if file else "")
+            f"{index.names[1]} {listing(dict.fromkeys(numbers))}" + (f" of {file}" if file else "")
             for file, numbers in lines.items()
         )
 

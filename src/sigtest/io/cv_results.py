@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -11,6 +11,7 @@ import pandas as pd
 
 from sigtest.columns.measures import direction_of
 from sigtest.columns.names import plain
+from sigtest.columns.status import is_unfinished
 from sigtest.errors import ResultsError
 from sigtest.io.numbers import parse_extra_column, parse_scores
 from sigtest.io.raw_table import RawTable
@@ -43,8 +44,13 @@ def parse_saved_cv_results(table: RawTable, decimal: str | None, cv: Any) -> pd.
     return cv_results_to_long(columns, cv)
 
 
-def cv_results_to_long(cv_results: Mapping[Any, Any], cv: Any) -> pd.DataFrame:
-    """Make long results of ``cv_results_``. ``cv`` is the search's splitter, or None."""
+def cv_results_to_long(
+    cv_results: Mapping[Any, Any], cv: Any, losses: Collection[str] = ()
+) -> pd.DataFrame:
+    """Make long results of ``cv_results_``. ``cv`` is the search's splitter, or None.
+
+    ``losses`` are the scorers that are known to be losses which were not negated.
+    """
     by_scorer: defaultdict[str, dict[int, Any]] = defaultdict(dict)
     for key in cv_results:
         if match := _SPLIT_SCORE.fullmatch(str(key)):
@@ -60,6 +66,9 @@ def cv_results_to_long(cv_results: Mapping[Any, Any], cv: Any) -> pd.DataFrame:
         for scorer, by_split in by_scorer.items()
     }
     n_candidates = len(next(iter(scores.values())))
+    if "state" in cv_results:  # Optuna keeps the scores that a trial had when it was pruned
+        unfinished = np.array(list(map(is_unfinished, cv_results["state"])))[:, None]
+        scores = {scorer: np.where(unfinished, np.nan, own) for scorer, own in scores.items()}
     halving = {
         key: np.asarray(cv_results[key]) for key in ("iter", "n_resources") if key in cv_results
     }
@@ -71,7 +80,7 @@ def cv_results_to_long(cv_results: Mapping[Any, Any], cv: Any) -> pd.DataFrame:
         for key in (f"mean_{time}", f"user_attrs_mean_{time}")
         if key in cv_results
     }
-    return scores_to_long(names, scores, times, cv, halving)
+    return scores_to_long(names, scores, times, cv, halving, losses)
 
 
 def as_floats(scorer: str, rows: Any) -> Floats:
@@ -88,6 +97,7 @@ def scores_to_long(
     times: Mapping[str, Floats],
     cv: Any,
     halving: Mapping[str, Any],
+    losses: Collection[str] = (),
 ) -> pd.DataFrame:
     """Make a long frame with a row for each scorer, candidate and split.
 
@@ -114,12 +124,13 @@ def scores_to_long(
             frame["metric"] = metric
         for time, seconds in times.items():
             frame[time] = np.broadcast_to(seconds, values.shape).ravel()
+        # A scorer is higher-is-better by scikit-learn's contract, unless it is plainly a loss.
+        frame["higher_better"] = scorer not in losses and direction_of(metric) is not False
         frames.append(frame)
     results = pd.concat(frames, ignore_index=True)
-    if "metric" in results and None in map(direction_of, results["metric"].unique()):
-        # A scorer is higher-is-better by scikit-learn's contract, unless it is plainly a loss.
-        results["higher_better"] = results["metric"].map(lambda m: direction_of(m) is not False)
-    return results
+    stated = zip(results.get("metric", ()), results["higher_better"], strict=False)
+    names_suffice = all(direction_of(metric) is higher for metric, higher in set(stated))
+    return results.drop(columns="higher_better") if names_suffice else results
 
 
 def _is_negated_loss(scorer: str, scores: Floats) -> bool:

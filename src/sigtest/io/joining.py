@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sigtest.columns.names import plain
+from sigtest.columns.names import plain, spelling
 from sigtest.errors import ResultsError
 from sigtest.io.formats.files import DECOMPRESSORS
 from sigtest.io.limits import check_shape
@@ -69,7 +69,7 @@ def add_path_columns(cells: pd.DataFrame, labels: dict[str, str]) -> pd.DataFram
 
 
 def concatenate(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Stack frames, matching the columns whose names differ only in case and spacing."""
+    """Stack frames, matching the columns whose names differ only in case or punctuation."""
     if len(frames) == 1:
         return frames[0]
     first_spelling: dict[Hashable, Hashable] = {}
@@ -79,8 +79,8 @@ def concatenate(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
         seen: Counter[str] = Counter()
         keys = []
         for name in frame.columns:
-            seen[plain(name)] += 1
-            keys.append(f"{seen[plain(name)]} {plain(name)}")
+            seen[spelling(name)] += 1
+            keys.append(f"{seen[spelling(name)]} {spelling(name)}")
             first_spelling.setdefault(keys[-1], name)
         renamed.append(frame.set_axis(keys, axis=1))
     check_shape(sum(map(len, frames)), len(first_spelling))

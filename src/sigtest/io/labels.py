@@ -1,8 +1,7 @@
-"""Parsing columns of labels, and refusing rows such as "Mean" that only summarise the others."""
+"""Parsing columns of labels."""
 
 import re
-from collections.abc import Hashable, Iterable
-from typing import Any
+from collections.abc import Hashable
 from unicodedata import is_normalized
 
 import numpy as np
@@ -10,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sigtest.errors import Keyword, ResultsError
 from sigtest.io.raw_table import (
     Column,
     as_text,
@@ -21,24 +19,7 @@ from sigtest.io.raw_table import (
     with_values,
 )
 
-LOOKS_LIKE_A_TOTAL = (
-    "looks like a total of the others, not a result. Rename it if it is real, or leave it out"
-)
-
 _NUMBERED_ROLES = ("fold", "repeat", "run", "item")
-
-_MEANS = r"totals?|overall|mean|average|avg|geo ?mean|summe|gesamt|mittelwert|moyenne"
-_OTHERS = r"sum|all|median|std|sd|stdev|rank|best|# ?\w+|wins|w/[td]/l|wins?/ties?/loss(es)?"
-_PREFIX = r"((grand|sub|overall|geometric) ?)?"
-_ANY_TOTAL = re.compile(
-    rf"{_PREFIX}(({_MEANS})\b[ .:(].*|({_MEANS}|{_OTHERS})[.:]?|std.? dev\.?)", re.I
-)
-# There are datasets called "std" and baselines called "mean", so fewer words count in these roles.
-_TOTAL_BY_ROLE = {
-    "algorithm": re.compile(r"(.* |sub)?totals?:?", re.I),
-    "dataset": re.compile(rf".* total|{_PREFIX}({_MEANS})\.?( (rank|score|accuracy)s?)?:?", re.I),
-    "item": re.compile(r"all|total|overall", re.I),
-}
 
 
 def parse_labels(column: Column, role: str) -> Column:
@@ -53,9 +34,6 @@ def parse_labels(column: Column, role: str) -> Column:
     except TypeError:
         row = [isinstance(cell, Hashable) for cell in column].index(False)
         raise cell_error(column, row, "is not a label. Write it as text.") from None
-    may_hold_totals = len(distinct) > 1 and role not in ("metric", "cluster")
-    if may_hold_totals and (totals := find_totals(distinct, role)):
-        raise total_rows_error(column, totals)
     if not all(is_normalized("NFC", label) for label in distinct if isinstance(label, str)):
         return parse_labels(as_text(column.astype(object)), role)
     if not is_text(column):
@@ -87,23 +65,3 @@ def _as_integers(column: Column, distinct: list[str]) -> "Column | None":
 def _natural_sort_key(label: str) -> list[str | int]:
     parts = re.split(r"(\d{1,18})", label)  # every second part is digits
     return [int(part) if at % 2 else part for at, part in enumerate(parts)]
-
-
-def find_totals(labels: Iterable[Any], role: str = "") -> list[str]:
-    """The labels that name a summary, such as "Mean". With no role, any word for one counts."""
-    pattern = _TOTAL_BY_ROLE.get(role, _ANY_TOTAL)
-    return [label for label in labels if isinstance(label, str) and pattern.fullmatch(label)]
-
-
-def total_rows_error(column: Column, totals: list[str]) -> ResultsError:
-    """An error that points to the first row of totals, and says how to leave them all out."""
-    where = [f"{column.name}!={label}" for label in totals]
-    first_row = int(column.isin(totals).to_numpy(bool).argmax())
-    return cell_error(
-        column,
-        first_row,
-        f"{LOOKS_LIKE_A_TOTAL} with ",
-        Keyword("where", where),
-        ".",
-        remedies=[{"where": where}],
-    )

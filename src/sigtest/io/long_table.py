@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.columns.names import LABELS, Roles, find_column, listed
+from sigtest.columns.measures import direction_of
+from sigtest.columns.names import LABELS, Roles, find_column
 from sigtest.columns.roles import find_roles
 from sigtest.columns.table import Table
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Answer, ResultsError
 from sigtest.io.joining import concatenate
 from sigtest.io.labels import parse_labels
 from sigtest.io.numbers import parse_extra_column, parse_scores
 from sigtest.io.raw_table import (
     Column,
     RawTable,
-    cell_error,
     display_names,
     has_digits,
     is_text,
@@ -78,7 +78,7 @@ def join_and_parse(
     any_semicolons = any(table.semicolon_separated for table in tables)
 
     def parse(at: int, column: Column) -> Column:
-        if at not in role_at:
+        if role_at.get(at) in (None, "status"):
             return parse_extra_column(column, request.decimal, semicolon_separated=any_semicolons)
         if role_at[at] in LABELS:
             return parse_labels(column, role_at[at])
@@ -90,11 +90,7 @@ def join_and_parse(
         return pd.concat(parts)
 
     columns = {at: parse(at, column).array for at, (_, column) in enumerate(cells.items())}
-    frame = pd.DataFrame(columns, index=cells.index).set_axis(cells.columns, axis=1)
-    _check_scores_have_labels(frame, roles)
-    if request.rows == "run" and "run" not in roles:
-        return _add_run_numbers(frame, roles, listed(request.by))
-    return frame
+    return pd.DataFrame(columns, index=cells.index).set_axis(cells.columns, axis=1)
 
 
 def _drop_unit_rows(cells: pd.DataFrame, roles: Roles) -> pd.DataFrame:
@@ -129,52 +125,13 @@ def _check_files_share_columns(
             name = names[positions[0]]
             for table in tables:
                 if find_column(table.names, name) is None:
-                    raise ResultsError(
-                        f"{_file_name(table)} has no column {shown(name)}, "
-                        "but another file has. Add it, or leave that file out.",
-                    )
+                    raise _lacking_column_error(table, name, role)
 
 
-def _check_scores_have_labels(frame: pd.DataFrame, roles: Roles) -> None:
-    """Refuse a row that has a score but lacks its algorithm, its fold or another label."""
-    for role, positions in roles.items():
-        if role in LABELS and len(positions) == 1 and frame.iloc[:, positions[0]].hasnans:
-            labels = frame.iloc[:, positions[0]]
-            scores = frame.iloc[:, list(roles.get("score", ()))]
-            unlabelled = labels.isna().to_numpy() & scores.notna().any(axis=1).to_numpy()
-            if unlabelled.any():
-                raise cell_error(
-                    labels,
-                    int(unlabelled.argmax()),
-                    "is empty on a row with a score. Fill it in, or leave out such rows with ",
-                    Keyword("where", f"{labels.name}!="),
-                    ".",
-                )
-
-
-def may_be_unnumbered_runs(frame: pd.DataFrame, named: Mapping[str, Any]) -> bool:
-    """Whether most rows share their labels with another row, without all being exact copies."""
-    roles = find_roles(Table(frame), named)
-    if "run" in roles or not {"algorithm", "score"} <= roles.keys():
-        return False
-    keys = _label_positions(roles)
-    same_labels = frame.iloc[:, keys].duplicated(keep=False)
-    same_score_too = frame.iloc[:, [*keys, *roles["score"]]].duplicated(keep=False)
-    return bool(same_labels.mean() > 0.5 and not same_score_too.all())
-
-
-def _label_positions(roles: Roles) -> list[int]:
-    return [at for role, positions in roles.items() if role in LABELS for at in positions]
-
-
-def _add_run_numbers(frame: pd.DataFrame, roles: Roles, by: list[Hashable]) -> pd.DataFrame:
-    """Add a column ``run`` that numbers the rows which share their labels and ``by`` columns."""
-    keys = _label_positions(roles)
-    keys += [at for name in by if (at := find_column(frame.columns.tolist(), name)) is not None]
-    return frame.assign(run=number_within_groups([frame.iloc[:, at] for at in keys], len(frame)))
-
-
-def number_within_groups(keys: Sequence[Column], n_rows: int) -> Any:
-    """Number the rows from 1 within each group of equal keys. With no keys, all are one group."""
-    codes = [pd.factorize(key)[0] for key in keys] or [np.zeros(n_rows, np.int64)]
-    return pd.Series(np.zeros(n_rows)).groupby(codes).cumcount().to_numpy() + 1
+def _lacking_column_error(table: RawTable, name: Hashable, role: str) -> ResultsError:
+    cause = f"{_file_name(table)} has no column {shown(name)}, but another file has."
+    measures = [other for other in table.names if direction_of(other) is not None]
+    if role != "score" or not measures:
+        return ResultsError(f"{cause} Add it, or leave that file out.")
+    answers = [Answer(shown(other), {"score": [name, other]}) for other in measures[:6]]
+    return ResultsError.asking(f"{cause} Which column holds this file's scores?", answers)

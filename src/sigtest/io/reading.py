@@ -6,25 +6,30 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
+import numpy as np
 import pandas as pd
 
-from sigtest.columns.names import find_column, role_of
+from sigtest.columns.directions import direction_columns
+from sigtest.columns.names import KEYS, candidacy, find_column, role_of
 from sigtest.columns.results import check_results
-from sigtest.errors import Keyword, ResultsError
+from sigtest.columns.roles import find_roles
+from sigtest.columns.table import Table
+from sigtest.errors import Answer, Keyword, ResultsError
 from sigtest.io.cv_results import is_cv_results, parse_saved_cv_results
 from sigtest.io.formats.files import errors_prefixed_with, read_file
 from sigtest.io.formats.weka import add_options_to_schemes, is_weka, weka_roles
-from sigtest.io.joining import add_path_columns, path_labels
+from sigtest.io.joining import add_path_columns, concatenate, path_labels
 from sigtest.io.long_table import drop_notes_and_index, join_and_parse
 from sigtest.io.numbers import parse_scores
 from sigtest.io.raw_table import RawTable, as_text, clean_text, table_from_frame
 from sigtest.io.request import Request, is_numeric_size, make_request
 from sigtest.io.selection import Selection
-from sigtest.io.wide.header import has_two_header_rows
+from sigtest.io.wide.header import has_two_header_rows, holds_words, resolve_header
 from sigtest.io.wide.melt import melt
-from sigtest.options import Layout, ReadOptions, WideOptions, declared
-from sigtest.paths import expanded
+from sigtest.options import ReadOptions, WideOptions
+from sigtest.paths import matching_files
 from sigtest.phrases import listing
+from sigtest.stats.scales import scales_differ
 
 _Path = str | os.PathLike[str]
 
@@ -33,12 +38,15 @@ class LoadedResults(NamedTuple):
     """Long results that still have the files' own column names, and have not been validated."""
 
     frame: pd.DataFrame  # indexed by each row's file and line, for error messages
-    named: dict[str, Any]  # the columns named for roles, by the caller or by Weka's format
+    named: dict[str, Any]  # the columns named for roles, by the caller or by Weka; and ``rows``
     other_sheets: Sequence[str] = ()  # the first file's other sheets that hold a table
 
     def standardised(self) -> pd.DataFrame:
         """Validate the results, and return them under the standard column names."""
-        return check_results(self.frame, self.named).standardised()
+        results = check_results(Table(self.frame), self.named)
+        if results.long.roles.keys().isdisjoint(KEYS):
+            results.rows()  # which asks what the rows are
+        return results.standardised()
 
 
 def read_results(path: _Path | Iterable[_Path], **options: Unpack[ReadOptions]) -> pd.DataFrame:
@@ -51,21 +59,26 @@ def read_results(path: _Path | Iterable[_Path], **options: Unpack[ReadOptions]) 
     path : str, path, or several
         CSV or TSV (also .gz, .bz2, .xz or .zip), a workbook, Parquet, JSON or ARFF. Weka's results
         and scikit-learn's ``cv_results_`` are known by their columns. Several files are joined,
-        with the part of their paths that differs as the column ``file``.
-    algorithm, dataset, repeat, fold, run, item, cluster, score, metric, n_train, n_test : optional
-        The columns that have other names. None ignores a role. A size may be a number instead.
+        with the part of their paths that differs as the column ``file``. ``*`` matches any text.
+    algorithm, dataset, repeat, fold, run, item, cluster, score, metric, status : optional
+        The columns that have other names. None ignores a role.
+    n_train, n_test : number or column name, optional
+        The sizes of one round.
     wide : bool
         The scores are spread over several columns. ``score`` then names what they measure.
     rows, columns : str, optional
-        What a wide table's axes are, as in ``from_wide``. Either implies ``wide``.
+        What a wide table's axes are, as in ``from_wide``. Either implies ``wide``, except that in
+        a long table ``rows="fold"`` or ``"run"`` numbers the rows that share a key.
     where : mapping, text or list, optional
-        The rows to keep, such as ``{"status": "FINISHED"}`` or ``"fold!=Mean"``.
+        The rows to keep, such as ``{"split": "test"}`` or ``"fold!=Mean"``.
     ignore : column name or list, optional
         Columns to leave out.
     sheet : str or int, optional
         A workbook's sheet, by name or from 0. Needed only where several hold results.
     decimal : "." or ",", optional
         Needed only where numbers could be read two ways.
+    encoding : str, optional
+        That of a text file, such as "cp1250". Unset, it is UTF-8 or UTF-16, and otherwise cp1252.
 
     Examples
     --------
@@ -82,24 +95,14 @@ def read_results(path: _Path | Iterable[_Path], **options: Unpack[ReadOptions]) 
         raise TypeError(f"Expected the path of a file, or several, not a {type(path).__name__}.")
     if not paths:
         raise ResultsError("The list of files is empty. Check the pattern that made it.")
-    files = list(map(expanded, paths))
+    files = matching_files(paths)
     sizes: dict[str, Any] = {
         name: value for name, value in options.items() if is_numeric_size(name, value)
     }
     request = make_request({name: value for name, value in options.items() if name not in sizes})
     loaded = load_files(files, request)
-    try:
+    with errors_prefixed_with(", ".join(_names_for_messages(files)[:3])):
         return loaded.standardised().assign(**sizes)
-    except ResultsError as error:
-        # For a frame, the message suggests a pandas call. For a file, a keyword does the same.
-        error.args = tuple(
-            piece._replace(python="")
-            if isinstance(piece, Keyword) and piece.name in declared(Layout)
-            else piece
-            for piece in error.args
-        )
-        with errors_prefixed_with(", ".join(_names_for_messages(files)[:3])):
-            raise
 
 
 def from_wide(frame: pd.DataFrame, **options: Unpack[WideOptions]) -> pd.DataFrame:
@@ -132,9 +135,11 @@ def from_wide(frame: pd.DataFrame, **options: Unpack[WideOptions]) -> pd.DataFra
     return _load_tables([table_from_frame(frame)], [""], {}, request).standardised()
 
 
-def read_reference_scores(file: Path) -> pd.DataFrame:
+def read_reference_scores(file: Path, encoding: str | None) -> pd.DataFrame:
     """Read the file for ``--normalize``: for each dataset, the scores that become 0 and 1."""
-    table = drop_notes_and_index(read_file(file, file.name, Request({}, wide=True)))
+    table = drop_notes_and_index(
+        read_file(file, file.name, Request({}, wide=True, encoding=encoding))
+    )
     if len(table.names) != 3:
         raise ResultsError(
             f"{file.name}: The table for ",
@@ -165,7 +170,7 @@ def _load_tables(
     ``names`` are what messages call the tables. ``labels`` are columns to add, such as ``file``,
     each with one value for each table.
     """
-    selection = Selection(request.where, request.ignore)
+    selection = Selection(request)
     long_tables = []
     for at, (table, name) in enumerate(zip(tables, names, strict=True)):
         with errors_prefixed_with(name):
@@ -182,7 +187,28 @@ def _load_tables(
     if is_weka(long_tables[0].names):
         named = weka_roles(long_tables[0].names) | named
     frame = join_and_parse(long_tables, named, request)
+    if not _is_wide(tables[0], request):
+        named |= {"rows": request.rows} if request.rows else {}
+    elif "score" in frame and _direction_is_in_doubt(Table(frame), named):
+        frame["higher_better"] = np.nan  # so that it is asked for when it is needed
     return LoadedResults(frame, named, tables[0].other_sheets)
+
+
+def _direction_is_in_doubt(table: Table, named: dict[str, Any]) -> bool:
+    """Whether a wide table names no measure, and its datasets differ in scale as errors do."""
+    roles = find_roles(table, named)
+    if "metric" in roles or "dataset" not in roles or direction_columns(table):
+        return False
+    sizes = pd.Series(np.abs(table.numbers(roles["score"][0])))
+    typical = sizes.groupby(table.labels(roles["dataset"][0]).codes).mean()
+    binary = sizes.dropna().isin([0, 1]).all()
+    return not binary and bool(scales_differ(typical.where(typical > 0).to_numpy()))
+
+
+def raw_columns(files: Sequence[Path], request: Request) -> pd.DataFrame:
+    """The files' cells as text, for describing a table that cannot be loaded."""
+    tables = [drop_notes_and_index(read_file(file, file.name, request)) for file in files]
+    return concatenate([table.cells for table in tables])
 
 
 def _to_long(
@@ -193,11 +219,10 @@ def _to_long(
         return melt(table, selection, request, several_files=several_files)
     known_to_be_long = request.named or {"algorithm", "score"} <= set(map(role_of, table.names))
     if not known_to_be_long and has_two_header_rows(table):
-        raise ResultsError(
-            "The header takes two rows, as a wide table's does. Use ",
-            Keyword("wide", True),
-            ".",
-            remedies=[{"wide": True}],
+        names = listing(dict.fromkeys(filter(None, resolve_header(table).names[1:])), 8)
+        raise ResultsError.asking(
+            "The header takes two rows. Is the table wide?",
+            [Answer(f"yes, with scores under {names}", {"wide": True})],
         )
     table = drop_notes_and_index(table)
     cells = table.cells.iloc[:, selection.kept_columns(table.cells)]
@@ -218,13 +243,18 @@ def _to_long(
 
 def _is_wide(table: RawTable, request: Request) -> bool:
     """Whether the caller's keywords mean that this table is wide."""
-    if request.rows != "run" or request.wide or request.columns:
+    if request.rows not in ("fold", "run") or request.wide or request.columns:
         return request.has_wide_keyword
-    # By itself, rows="run" also suits a long table, which has columns for algorithm and score.
-    roles = set(map(role_of, table.names))
+    # By themselves these two also suit a long table, which has columns for algorithm and score.
     named_scores = [find_column(table.names, name) for name in request.columns_for("score")]
-    has_algorithm = "algorithm" in roles or bool(request.columns_for("algorithm"))
-    has_score = "score" in roles or any(at is not None for at in named_scores)
+    has_score = any(at is not None for at in named_scores) or any(
+        candidacy(name) == ("score", False) for name in table.names
+    )
+    has_algorithm = bool(request.columns_for("algorithm")) or any(
+        role_of(column.name) == "algorithm"
+        and (holds_words(column) or not candidacy(column.name).longer)
+        for column in table.columns
+    )
     return not (has_algorithm and has_score)
 
 

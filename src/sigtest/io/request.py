@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sigtest.columns.names import listed, plain
+from sigtest.columns.names import listed, spelling
 from sigtest.errors import Keyword, ResultsError, misfit
 from sigtest.options import ROLES, Layout, Sizes, declared
 from sigtest.phrases import suggestion
@@ -25,6 +25,7 @@ class Request:
     where: Any = None
     ignore: Any = None
     decimal: str | None = None
+    encoding: str | None = None
     by: Any = None  # columns that the analysis will group by, so they cannot be scores
 
     def columns_for(self, role: str) -> list[Hashable]:
@@ -33,9 +34,9 @@ class Request:
 
     @property
     def named_columns(self) -> set[str]:
-        """The columns named for any role or in ``by``, in lower case and without stray spaces."""
+        """The columns named for any role or in ``by``, without case, spacing or punctuation."""
         names = [name for role in self.named for name in self.columns_for(role)]
-        return set(map(plain, [*names, *listed(self.by)]))
+        return set(map(spelling, [*names, *listed(self.by)]))
 
     @property
     def has_wide_keyword(self) -> bool:

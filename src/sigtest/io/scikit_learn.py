@@ -32,8 +32,8 @@ _SPLIT_FOR_EACH_CANDIDATE = {"OptunaSearchCV", "BayesSearchCV"}
 def from_cv_results(search: Any, *, cv: Any = None) -> pd.DataFrame:
     """Long results from a scikit-learn search, with a name for each candidate.
 
-    Several scorers become metrics, and so do the rounds of a halving search. A failed fit is a
-    failed run. ``fit_time`` and ``score_time`` are each candidate's means.
+    Scorers become metrics, and so do the rounds of a halving search. A failed fit or a pruned trial
+    is a failed run. ``fit_time`` and ``score_time`` are each candidate's means.
 
     Parameters
     ----------
@@ -61,17 +61,21 @@ def from_cv_results(search: Any, *, cv: Any = None) -> pd.DataFrame:
         )
     # From scikit-learn 1.10, a halving search keeps only its last round in cv_results_.
     cv_results = getattr(search, "all_cv_results_", search.cv_results_)
-    if "params" not in cv_results and hasattr(search, "trials_"):
-        cv_results = {**cv_results, "params": [trial.params for trial in search.trials_]}
-    if loss := _unnegated_loss(getattr(search, "scoring", None)):
+    if hasattr(search, "trials_"):
+        params = [trial.params for trial in search.trials_]
+        states = [trial.state.name for trial in search.trials_]
+        cv_results = {"params": params, **cv_results, "state": states}
+    scoring = getattr(search, "scoring", None)
+    if name := _scorer_name(scoring):
         cv_results = {
-            key.replace("_test_score", f"_test_{loss}"): column
-            for key, column in cv_results.items()
+            re.sub(r"(?<=\d_test_)score$", name, key): column for key, column in cv_results.items()
         }
+    scorers = scoring.items() if isinstance(scoring, Mapping) else ()
+    losses = [key for key, scorer in scorers if _is_unnegated_loss(scorer)]
     cv = getattr(search, "cv", None) if cv is None else cv
     if class_names(search) & _SPLIT_FOR_EACH_CANDIDATE:
         refuse_unseeded(cv, "")
-    return cv_results_to_long(cv_results, cv)
+    return cv_results_to_long(cv_results, cv, losses)
 
 
 def from_cross_validate(scores: Mapping[_Name, Any], *, cv: Any = None) -> pd.DataFrame:
@@ -122,10 +126,17 @@ def _read_saved_search(path: str | os.PathLike[str], cv: Any) -> pd.DataFrame:
         return parse_saved_cv_results(table, None, cv)
 
 
-def _unnegated_loss(scoring: object) -> str | None:
-    """The loss's name, if one was passed to ``make_scorer`` without ``greater_is_better=False``."""
-    match = re.match(r"make_scorer\((\w+)\b(?!, greater_is_better=False)", repr(scoring))
-    return match[1] if match and direction_of(match[1]) is False else None
+def _scorer_name(scorer: object) -> str | None:
+    """The name of one scorer: its text, or that of the function given to ``make_scorer``."""
+    if isinstance(scorer, str):
+        return scorer
+    match = re.match(r"make_scorer\((\w+)\b(, greater_is_better=False)?", repr(scorer))
+    return match and (f"neg_{match[1]}" if match[2] else match[1])
+
+
+def _is_unnegated_loss(scorer: object) -> bool:
+    """Whether a loss was passed to ``make_scorer`` without ``greater_is_better=False``."""
+    return not isinstance(scorer, str) and direction_of(_scorer_name(scorer)) is False
 
 
 def _shared_score_keys(runs: Mapping[Any, Any]) -> list[str]:

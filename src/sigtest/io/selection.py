@@ -8,9 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.columns.names import find_column, listed, no_such_column
+from sigtest.columns.names import (
+    columns_called,
+    find_column,
+    listed,
+    no_such_column,
+    role_of,
+    spelling,
+)
+from sigtest.columns.status import is_unfinished, tests_pass_or_fail
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io.raw_table import as_text, clean_text, display_names
+from sigtest.io.request import Request
 from sigtest.phrases import listing, suggestion
 
 
@@ -29,9 +38,10 @@ class Selection:
     seen, and ``check_all_were_found`` reports misspellings at the end.
     """
 
-    def __init__(self, where: Any, ignore: Any) -> None:
-        self._conditions = _parse_conditions(where)
-        self._ignored = listed(ignore)
+    def __init__(self, request: Request) -> None:
+        self._conditions = _parse_conditions(request.where)
+        self._ignored = listed(request.ignore)
+        self._named = request.named
         # These dicts serve as sets that keep their order, for the error messages.
         self._seen_columns: dict[Hashable, None] = {}
         self._seen_values: defaultdict[Hashable, dict[str, None]] = defaultdict(dict)
@@ -45,8 +55,8 @@ class Selection:
         """The positions of the columns that are not ignored."""
         names = display_names(cells)
         self._seen_columns |= dict.fromkeys(names)
-        ignored = set(map(_comparable_name, self._ignored))
-        return [at for at, name in enumerate(names) if _comparable_name(name) not in ignored]
+        ignored = {at for name in self._ignored for at in columns_called(names, name)}
+        return [at for at in range(len(names)) if at not in ignored]
 
     def kept_rows(self, cells: pd.DataFrame) -> pd.DataFrame:
         """The rows that meet the conditions. Those on a column that ``cells`` lacks are skipped."""
@@ -58,8 +68,17 @@ class Selection:
                 labels = as_text(cells.iloc[:, at]).fillna("")
                 distinct = labels.unique().tolist()
                 self._seen_values[column] |= dict.fromkeys(distinct)
-                kept &= labels.isin(self._passing_labels(column, distinct)).to_numpy(bool)
+                passing = self._passing_labels(column, distinct)
+                if self._is_status(names[at]) and not tests_pass_or_fail(distinct):
+                    # Without their rows, nothing would show that an algorithm's runs had failed.
+                    passing += filter(is_unfinished, distinct)
+                kept &= labels.isin(passing).to_numpy(bool)
         return cells if kept.all() else cells[kept]
+
+    def _is_status(self, name: Hashable) -> bool:
+        if "status" in self._named:
+            return spelling(name) in map(spelling, listed(self._named["status"]))
+        return role_of(name) == "status"
 
     def _passing_labels(self, column: Hashable, labels: list[str]) -> list[str]:
         """The labels that meet any of a column's ``=`` conditions, and all of its ``!=`` ones."""
@@ -72,7 +91,7 @@ class Selection:
     def check_all_were_found(self) -> None:
         """Refuse a column or value that was in none of the files."""
         for name in self._ignored:
-            if _comparable_name(name) not in map(_comparable_name, self._seen_columns):
+            if not columns_called(list(self._seen_columns), name):
                 raise no_such_column(list(self._seen_columns), name, "ignore")
         for column, equal, value in self._conditions:
             if column not in self._seen_values:
@@ -98,10 +117,6 @@ def _parse_conditions(where: Any) -> list[_Condition]:
         column, operator, value = match.groups()
         conditions.append(_Condition(clean_text(column), operator != "!=", value))
     return conditions
-
-
-def _comparable_name(name: Hashable) -> str:
-    return clean_text(str(name)).casefold()
 
 
 def _comparable_value(text: str) -> str:

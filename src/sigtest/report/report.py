@@ -23,9 +23,10 @@ class Report:
     Made by ``results.sigtest.report()``. It shows itself with ``print`` and in a notebook.
     """
 
-    def __init__(self, findings: Sequence[Findings], contents: Contents) -> None:
+    def __init__(self, findings: Sequence[Findings], contents: Contents, reading: str) -> None:
         self._findings = findings
         self._contents = contents
+        self._reading = reading  # which column has which role
 
     def save(
         self,
@@ -109,10 +110,10 @@ class Report:
         False
         """
         sections = self._contents.sections & {"summary", "ranking"}
-        return _as_text(Document(self._findings, self._contents._replace(sections=sections)))
+        return self._as_text(Document(self._findings, self._contents._replace(sections=sections)))
 
     def __repr__(self) -> str:
-        return _as_text(self._document())
+        return self._as_text(self._document())
 
     def _repr_html_(self) -> str:
         return html.as_html(self._document(), whole_page=False)
@@ -120,6 +121,6 @@ class Report:
     def _document(self) -> Document:
         return Document(self._findings, self._contents)
 
-
-def _as_text(document: Document) -> str:
-    return text.as_text(document, min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST))
+    def _as_text(self, document: Document) -> str:
+        width = min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST)
+        return text.as_text(document, self._reading, width)

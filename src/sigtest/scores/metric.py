@@ -5,23 +5,26 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from sigtest.columns.measures import direction_of, higher_is_better, measure_of
+from sigtest.columns.directions import direction_columns, says_higher
+from sigtest.columns.measures import (
+    direction_of,
+    direction_question,
+    higher_is_better,
+    is_neutral,
+    measure_of,
+)
 from sigtest.columns.results import Results
 from sigtest.columns.rows import Rows
 from sigtest.columns.score_names import deciding_names
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Answer, Keyword, ResultsError
 from sigtest.options import Amount
 from sigtest.phrases import listing, shown
 from sigtest.stats.arguments import is_number
-from sigtest.stats.arrays import Ints
+from sigtest.stats.arrays import Floats, Ints
 
-# Columns that state the direction, and whether True in them means that higher is better.
-_DIRECTION_COLUMNS = {
-    **dict.fromkeys(["higher_better", "higher_is_better", "greater_is_better"], True),
-    **dict.fromkeys(["lower_better", "lower_is_better"], False),
-}
+# An unbiased estimate of a distance can fall a little below 0: by this share of its largest value.
+_SLIGHTLY = 0.1
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,8 @@ class Metric:
     name: Hashable  # the name that tells the direction
     label: Hashable  # in the metric column; the name, where there is no such column
     score_column: Hashable
-    direction_column: str | None  # a column such as higher_is_better
-    share_higher: float  # the share of rows that it calls gains; NaN for a known measure
+    direction_column: Hashable | None  # a column such as higher_is_better
+    column_says: frozenset[bool]  # what that column says on this part's rows: is higher better?
     higher_better_option: Any
     all_labels: Sequence[Hashable]  # of every part, so that a mistyped one can be told
     all_names: Sequence[Hashable]
@@ -65,23 +68,27 @@ class Metric:
         return float(amount)
 
     @property
-    def stated_direction(self) -> bool | None:
-        """Whether higher is better, as the option says or else the direction column, if either."""
-        given = self.pick("higher_better", self.higher_better_option)
-        if given is not None:
-            return bool(given)
-        return bool(self.share_higher) if self.share_higher in (0, 1) else None
+    def title(self) -> str:
+        """The measure's name, or nothing if it is as neutral as "score"."""
+        return "" if is_neutral(str(self.name)) else str(self.name).strip()
 
     @property
     def direction_is_evident(self) -> bool:
         """Whether the direction is stated or named, and is not just the custom for a "score"."""
-        return self.stated_direction is not None or direction_of(self.name) is not None
+        given = self.pick("higher_better", self.higher_better_option)
+        return (
+            given is not None or len(self.column_says) == 1 or direction_of(self.name) is not None
+        )
 
     def higher_better(self, rows: Rows) -> bool:
-        """The direction as stated, or else as the name says. An unknown name is refused."""
-        if (stated := self.stated_direction) is not None:
-            return stated
-        if 0 < self.share_higher < 1:
+        """The direction as the option, a column or the name says. Contradictions are refused."""
+        several = len(self.all_names) > 1
+        given = self.pick("higher_better", self.higher_better_option)
+        if given is not None:
+            if several and not isinstance(self.higher_better_option, Mapping):
+                self._refuse_turning(rows, bool(given))
+            return bool(given)
+        if len(self.column_says) > 1:
             raise ResultsError(
                 f"The column {shown(self.direction_column)} says that higher scores are better on "
                 "some rows and lower scores on others, so they cannot be pooled as they stand. Add "
@@ -90,29 +97,66 @@ class Metric:
                 Keyword("across_metrics", True),
                 ".",
             )
-        any_negative = bool((rows.scores < 0).any())
-        if any_negative:
-            self._refuse_mixed_signs(rows)
-        return higher_is_better(self.name, any_negative and not (rows.scores > 0).any())
+        if contradiction := self._impossible_signs(rows) or self._contradicting_column(rows):
+            raise direction_question(self.name, contradiction, several)
+        if self.column_says:
+            return any(self.column_says)
+        return higher_is_better(self.name, _all_negative(rows.scores), several)
 
-    def _refuse_mixed_signs(self, rows: Rows) -> None:
-        """A loss that only some algorithms give negated would make those the winners."""
-        measure = measure_of(str(self.name))
-        if measure is None or measure.negative != "negated":
-            return
-        algorithm = rows.keys["algorithm"].codes
-        below = np.bincount(algorithm, rows.scores < 0) > 0
-        above = np.bincount(algorithm, rows.scores > 0) > 0
-        negated = np.flatnonzero(below & ~above)
-        if len(negated) and (above & ~below).any():
-            culprit = rows.keys["algorithm"].of(negated)[0]
-            raise ResultsError(
-                f"{shown(self.name)} cannot be negative, but it is for {shown(culprit)} and not "
-                "for others. Give all the scores one sign; or, if they are right as they stand, "
-                "use ",
-                Keyword("higher_better", False),
-                ".",
+    def _named_direction(self, rows: Rows) -> bool | None:
+        """Whether higher is better by the name and the scores' sign; None if they do not say."""
+        measure, negative = measure_of(str(self.name)), _all_negative(rows.scores)
+        if measure is None or (negative and measure.negative == "unclear"):
+            return None
+        return measure.points_up(negative)
+
+    def _refuse_turning(self, rows: Rows, given: bool) -> None:
+        """One direction for several metrics is usually meant for the unknown ones among them."""
+        if self._named_direction(rows) is (not given):
+            unknown = {name: given for name in self.all_names if direction_of(name) is None}
+            meaning = f"only {listing(unknown)}" if unknown else "none: each follows its name"
+            every = dict.fromkeys(self.all_names, given)
+            raise ResultsError.asking(
+                f"One direction is given for several metrics, but {'lower' if given else 'higher'} "
+                f"{shown(self.name)} is better. Which metrics is it meant for?",
+                [
+                    Answer(meaning, {"higher_better": unknown or None}),
+                    Answer(f"all, also {shown(self.name)}", {"higher_better": every}),
+                ],
             )
+
+    def _contradicting_column(self, rows: Rows) -> str:
+        if not self.column_says or (named := self._named_direction(rows)) in (
+            None,
+            *self.column_says,
+        ):
+            return ""
+        return (
+            f"By its name, {'higher' if named else 'lower'} {shown(self.name)} is better, but the "
+            f"column {shown(self.direction_column)} says the opposite."
+        )
+
+    def _impossible_signs(self, rows: Rows) -> str:
+        """Say so if a loss is negative here and positive there, or a negated loss is positive."""
+        measure = measure_of(str(self.name))
+        if measure is None or not (measure.negated or measure.negative == "negated"):
+            return ""
+        losses = -rows.scores if measure.negated else rows.scores
+        if not (losses < 0).any() or (_all_negative(losses) and not measure.negated):
+            return ""
+        algorithm = rows.keys["algorithm"]
+        below, above = (np.bincount(algorithm.codes, side) > 0 for side in (losses < 0, losses > 0))
+        if not (below & ~above).any() and -np.nanmin(losses) <= _SLIGHTLY * np.nanmax(losses):
+            return ""
+        culprits = np.flatnonzero(below & ~above if (below & ~above).any() else below)
+        return (
+            f"{shown(self.name)} cannot be {'positive' if measure.negated else 'negative'}, but it "
+            f"is for {listing(algorithm.of(culprits))}."
+        )
+
+
+def _all_negative(scores: Floats) -> bool:
+    return bool((scores < 0).any() and not (scores > 0).any())
 
 
 def read_metrics(
@@ -124,24 +168,21 @@ def read_metrics(
     names = deciding_names(results.long, part_labels, len(parts))
     labels = part_labels["metric"].tolist() if "metric" in part_labels else names
     all_labels, all_names = list(dict.fromkeys(labels)), list(dict.fromkeys(names))
-    column = next((name for name in _DIRECTION_COLUMNS if name in results.long.table.names), None)
-    flags = None if column is None else results.numbers(column, "higher_better")[rows.origin]
-
-    metrics = []
-    for name, label, at in zip(names, labels, parts, strict=True):
-        share_higher = np.nan
-        if column is not None and flags is not None and direction_of(name) is None:
-            share = pd.Series(flags[at]).mean()
-            share_higher = share if _DIRECTION_COLUMNS[column] else 1 - share
-        metric = Metric(
+    table = results.long.table
+    columns = direction_columns(table)
+    said = [says_higher(table, at)[rows.origin] for at in columns]
+    return [
+        Metric(
             name=name,
             label=label,
             score_column=results.long.score_name,
-            direction_column=column,
-            share_higher=share_higher,
+            direction_column=table.names[columns[0]] if columns else None,
+            column_says=frozenset(
+                higher for higher in (True, False) for own in said if (own[at] == higher).any()
+            ),
             higher_better_option=higher_better,
             all_labels=all_labels,
             all_names=all_names,
         )
-        metrics.append(metric)
-    return metrics
+        for name, label, at in zip(names, labels, parts, strict=True)
+    ]

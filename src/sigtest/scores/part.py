@@ -17,10 +17,11 @@ from sigtest.errors import ResultsError
 from sigtest.limits import check_cells
 from sigtest.phrases import listing, shown, suggestion
 from sigtest.scores.metric import Metric
-from sigtest.scores.scales import scales_differ, typical_scores
+from sigtest.scores.scales import typical_scores
 from sigtest.scores.scores import Scores, align, is_not_binary
 from sigtest.scores.units import UnitRows, one_row_per_unit
 from sigtest.stats.arrays import Bools, Floats, Ints
+from sigtest.stats.scales import scales_differ
 
 
 class Preparation(NamedTuple):
@@ -66,6 +67,11 @@ class Part:
     def relative_scores(self) -> Scores:
         """The scores divided by the typical score of their dataset."""
         return self.scores.divided_by(np.nan_to_num(self.typical_scores, nan=1.0))
+
+    @property
+    def measure(self) -> str:
+        """The name of what was measured, or nothing if it has none or they are several."""
+        return "" if self.preparation.across_metrics else self.metric.title
 
     @property
     def rescaled_direction(self) -> bool | None:

@@ -13,10 +13,8 @@ from sigtest.columns.labels import examples_of
 from sigtest.columns.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import listing
-from sigtest.stats.arrays import Bools, Floats, Ints, group_means
+from sigtest.stats.arrays import Floats, Ints, group_means
 from sigtest.stats.tolerance import DOUBLE_PRECISION, tolerance_of
-
-SHARED_WITHIN = 10.0  # typical scores within this factor of each other are on one scale
 
 
 def typical_scores(unit_rows: Rows) -> Floats:
@@ -24,12 +22,6 @@ def typical_scores(unit_rows: Rows) -> Floats:
     means, dataset, datasets = _algorithm_means(unit_rows)
     typical = group_means(dataset, datasets, np.abs(means))
     return np.where(typical > 0, typical, np.nan)
-
-
-def scales_differ(typical: Floats) -> Bools:
-    """Whether the typical scores along the last axis are too far apart to share a scale."""
-    differ: Bools = np.fmax.reduce(typical, -1) > SHARED_WITHIN * np.fmin.reduce(typical, -1)
-    return differ
 
 
 def relative(rows: Rows, unit_rows: Rows, precision: float) -> Rows:

@@ -132,6 +132,7 @@ def aggregate_method(
         alpha,
         part.preparation,
         part.higher_better,
+        part.measure,
         is_aggregate=True,
         **fields,
     )

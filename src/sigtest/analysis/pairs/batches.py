@@ -159,6 +159,7 @@ def _usual_columns(batch: Batch, plan: Plan, rules: Rules) -> Columns:
             plan.description,
             rules.alpha,
             batch.part.preparation,
+            measure=batch.part.measure,
             relative=plan.relative,
             on_ranks=test.on_ranks,
             draws=sampling.draws if test.random else None,

@@ -122,7 +122,7 @@ def _parse_by_suffix(file: Path, data: bytes, request: Request) -> RawTable:
         raise ResultsError(Keyword("sheet"), " is for workbooks, and this is not one.")
     if suffix in (".parquet", ".pq"):
         return read_parquet(data)
-    data = _to_utf8(data)
+    data = _to_utf8(data, request.encoding)
     if suffix in (".jsonl", ".ndjson"):
         return read_json_lines(data)
     if suffix == ".json":
@@ -132,15 +132,22 @@ def _parse_by_suffix(file: Path, data: bytes, request: Request) -> RawTable:
     return read_delimited(data, request)
 
 
-def _to_utf8(data: bytes) -> bytes:
+def _to_utf8(data: bytes, encoding: str | None) -> bytes:
     """Re-encode text as UTF-8, and refuse a binary file."""
-    if not data.isascii():
+    if encoding is not None:
+        try:
+            data = data.decode(encoding).encode().removeprefix(BOM_UTF8)
+        except (LookupError, UnicodeError) as error:
+            raise ResultsError(Keyword("encoding", encoding), f" does not fit ({error}).") from None
+    elif not data.isascii():
         from bs4.dammit import UnicodeDammit  # slow to load, and most files are ASCII
 
         data = (UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "").encode()
     if b"\0" in data:
         raise ResultsError(
             "This is not a text file in UTF-8, UTF-16 or cp1252. If it is a workbook, Parquet or "
-            "compressed, give it the matching suffix."
+            "compressed, give it the matching suffix. If it is text, name its ",
+            Keyword("encoding"),
+            ".",
         )
     return data

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from sigtest.columns.names import plain, role_of
+from sigtest.columns.names import role_of, spelling
 from sigtest.io.cv_results import is_cv_results
 from sigtest.io.formats.weka import is_weka
 from sigtest.io.numbers import NUMBER
 from sigtest.io.request import Request
+from sigtest.options import ROLES
 
 HEADER_SEARCH_ROWS = 200
 
@@ -21,12 +22,12 @@ def find_header_by_names(rows: Rows, request: Request) -> int | None:
     """
     if request.has_wide_keyword:
         return None
-    named = {plain(name): role for role in request.named for name in request.columns_for(role)}
+    named = {spelling(name): role for role in request.named for name in request.columns_for(role)}
     for at, row in enumerate(rows):
         if any(NUMBER.fullmatch(cell.strip()) for cell in row):
             continue
-        roles = {named.get(plain(cell)) or role_of(cell) for cell in row if len(cell) < 100}
-        if (len(roles - {None}) > 2 and "score" in roles) or is_weka(row) or is_cv_results(row):
+        roles = {named.get(spelling(cell)) or role_of(cell) for cell in row if len(cell) < 100}
+        if (len(roles & {*ROLES}) > 2 and "score" in roles) or is_weka(row) or is_cv_results(row):
             return at
     return None
 
@@ -44,13 +45,13 @@ def find_header_by_width(rows: Rows, request: Request) -> int | None:
     median_width = widths[len(widths) // 2]
     least_width = max(median_width - 1, min(median_width, 2))
     last_column = min(filled[-1] for filled in filled_by_row if len(filled) == median_width)
-    dataset_names = set(map(plain, request.columns_for("dataset") or ["dataset"]))
+    dataset_names = set(map(spelling, request.columns_for("dataset") or ["dataset"]))
     for at, (row, filled) in enumerate(zip(rows, filled_by_row, strict=True)):
         # R writes no cell at all above its row names, so its header ends one column early.
         below = rows[at + 1] if at + 1 < len(rows) else []
         from_r = len(below) == len(row) + 1 and any(map(NUMBER.fullmatch, below[1:]))
         if len(filled) >= least_width and (filled[-1] >= last_column or from_r):
             return at
-        if len(filled) > 2 and not dataset_names.isdisjoint(map(plain, row)):
+        if len(filled) > 2 and not dataset_names.isdisjoint(map(spelling, row)):
             return at
     return None

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook
 
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Answer, ResultsError
 from sigtest.io.formats.header_row import (
     HEADER_SEARCH_ROWS,
     find_header_by_names,
@@ -91,11 +91,9 @@ def _choose_sheet(
     larger_tables = [name for name in tables if len(headers[name]) > 2]
     likely = long_tables or larger_tables or tables
     if len(likely) > 1:
-        raise ResultsError(
-            f"Several sheets could hold the results: {listing(likely, 12)}. Choose one, as with ",
-            Keyword("sheet", likely[0]),
-            ".",
-            remedies=[{"sheet": name} for name in likely],
+        raise ResultsError.asking(
+            "Several sheets could hold the results. Which does?",
+            [Answer(shown(name), {"sheet": name}) for name in likely[:12]],
         )
     chosen = likely[0] if likely else next(iter(header_rows))
     return chosen, header_rows[chosen], [name for name in tables if name != chosen]

@@ -4,24 +4,17 @@ An axis is the table's rows or its columns.
 """
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sigtest.columns.measures import direction_of
-from sigtest.columns.names import plain, role_of
-from sigtest.errors import Keyword, Pieces, ResultsError
+from sigtest.columns.names import LABELS, SIZES, names_of, plain, role_of
+from sigtest.columns.questions.repeated_keys import MEANINGS
+from sigtest.errors import Answer, Keyword, Pieces, ResultsError
 from sigtest.phrases import listing
 
-# A long table takes fewer names for its roles. In a wide one, a column of labels that went
-# unrecognised would be tested as an algorithm's scores.
-_WORDS_BY_ROLE = {
-    "fold": r"(k|cv|outer|test)?[ _-]?(fold|split)|cv",
-    "repeat": r"repeat|repetition|rep|resample",
-    "run": r"(random[ _])?seed|random[ _]state|run|replicate",
-    "item": r"q|question|item|query|example|sample|subject",
-    "dataset": r"data ?set|task|problem|function",
-    "algorithm": r"algorithm|model|method|learner|classifier",
-}
+# In a long table these names could mean other things, such as a school subject or a loss function.
+_ONLY_ON_AN_AXIS = {"subject": "item", "q": "item", "function": "dataset", "cv": "fold"}
 _VAGUE_WORDS = r"trial|iter|iteration|epoch|step|round|exp|experiment"  # these could be any role
 _NAME_SUFFIX = r"s?([ _.]?(name|id|idx|index|no\.?|nr\.?|num|number|#))?"
 _ROW_COUNTER = re.compile(
@@ -29,7 +22,13 @@ _ROW_COUNTER = re.compile(
 )
 
 _NUMBERED_ROLES = ("fold", "repeat", "run", "item")
-_BEFORE_DIGITS = "|".join([*(_WORDS_BY_ROLE[role] for role in _NUMBERED_ROLES), _VAGUE_WORDS])
+_BEFORE_DIGITS = "|".join(
+    [
+        *(name.replace("_", "[ _-]?") for role in _NUMBERED_ROLES for name in names_of(role)),
+        *(name for name, role in _ONLY_ON_AN_AXIS.items() if role in _NUMBERED_ROLES),
+        _VAGUE_WORDS,
+    ]
+)
 # Only these words count without digits: "Fold A" is a fold, but "Sample A" may be anything.
 _CLEAR_WORDS = "fold|split|repeat|repetition|run|seed"
 _ORDINAL = r"\d+(st|nd|rd|th)|first|second|third|(four|fif|six|seven|eigh|nin|ten)th"
@@ -39,6 +38,7 @@ _NUMBERED_PART = re.compile(
     rf"|({_ORDINAL})[ _.-]*(?P<ordinal>{_CLEAR_WORDS})(?![a-z]))",  # third fold
     re.I,
 )
+_SETTING = re.compile(r"(?i)l[12]|em|map|nd|ce|hr|ap|rank")  # as in lasso_l1 or GMM-EM
 
 
 class Numbering(NamedTuple):
@@ -61,10 +61,10 @@ class Numbering(NamedTuple):
 
 def role_by_name(name: Hashable) -> str | None:
     """The role that an axis or a column of labels has by its name, or None."""
-    for role, words in _WORDS_BY_ROLE.items():
-        if re.fullmatch(rf"({words}){_NAME_SUFFIX}", plain(name)):
+    for word, role in _ONLY_ON_AN_AXIS.items():
+        if re.fullmatch(word + _NAME_SUFFIX, plain(name)):
             return role
-    return None if role_of(name) == "score" else role_of(name)
+    return role_of(name) if role_of(name) in (*LABELS, *SIZES) else None
 
 
 def is_counter_name(name: Hashable) -> bool:
@@ -89,6 +89,34 @@ def find_numbering(labels: Sequence[Any]) -> Numbering | None:
     )
 
 
+class MeasuredNames(NamedTuple):
+    """Names such as "rmse_ridge", each split into its measure and the rest."""
+
+    measures: list[str]
+    stems: list[str]
+
+
+def measures_in_names(names: Iterable[Any]) -> MeasuredNames | None:
+    """Split the names, if each begins or ends with a known measure and says something more."""
+    splits = [_measure_and_stem(str(name)) for name in names]
+    found = [split for split in splits if split is not None]
+    if len(found) < max(len(splits), 1):
+        return None
+    return MeasuredNames([measure for measure, _ in found], [stem for _, stem in found])
+
+
+def _measure_and_stem(name: str) -> tuple[str, str] | None:
+    """The longest known measure at either end of a name, and what is left."""
+    gaps = re.finditer(r"[\W_]+|(?<=[a-z])(?=[A-Z])", name := name.strip(")] "))
+    halves = [(name[: gap.start()], name[gap.end() :]) for gap in gaps]
+    splits = [
+        (measure, stem)
+        for measure, stem in [*halves, *(both[::-1] for both in halves)]
+        if stem and direction_of(measure) is not None and not _SETTING.fullmatch(measure)
+    ]
+    return max(splits, key=lambda split: len(split[0]), default=None)
+
+
 def are_measures(labels: Sequence[Any]) -> bool:
     """Whether most of the labels are known measures, such as "accuracy" or "RMSE"."""
     return 2 * sum(direction_of(str(label)) is not None for label in labels) > len(labels)
@@ -110,15 +138,11 @@ def unknown_axis_error(
     axis: str, labels: Sequence[Any], remedies: Sequence[dict[str, Any]], why: str = ""
 ) -> ResultsError:
     """An error that asks what the "rows" or "columns" are. Each remedy is one possible answer."""
-    roles = list(dict.fromkeys(remedy[axis] for remedy in remedies))
-    choices = [piece for role in roles for piece in (" or ", Keyword(axis, role))][1:]
     evidence = f"are labelled {listing(labels)}" if labels else "have no labels"
-    return ResultsError(
+    return ResultsError.asking(
         f"The {axis} {evidence}, {why or 'which does not say what they are'}. Each kind has its "
-        "own test, so say with ",
-        *choices,
-        ".",
-        remedies=remedies,
+        "own test. What are they?",
+        [Answer(MEANINGS[remedy[axis]], remedy) for remedy in remedies],
     )
 
 
@@ -140,5 +164,5 @@ def measures_on_axis_error(axis: str, labels: Sequence[Any], role: str) -> Resul
         f". If they are {role}s after all, use ",
         Keyword(axis, role),
         ".",
-        remedies=[{"wide": False}] if axis == "columns" else (),
+        remedies=[{axis: role}],
     )

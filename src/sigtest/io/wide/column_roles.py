@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sigtest.columns.names import plain
-from sigtest.errors import Keyword, ResultsError
-from sigtest.io.labels import LOOKS_LIKE_A_TOTAL, find_totals
+from sigtest.columns.names import candidacy, plain
+from sigtest.columns.questions.missing_columns import predictions_error
+from sigtest.columns.questions.totals import LOOKS_LIKE_A_TOTAL, find_totals
+from sigtest.errors import Answer, ResultsError
 from sigtest.io.numbers import NUMBER
 from sigtest.io.raw_table import RawTable, display_names
 from sigtest.io.request import Request
@@ -15,11 +16,11 @@ from sigtest.io.wide.header import SPREAD_NAMES
 from sigtest.io.wide.row_roles import is_row_counter
 from sigtest.phrases import listing, shown
 
-# The names of sizes, spreads, true labels and counters.
+# The names of sizes, spreads and counters.
 _NOT_SCORES = re.compile(
     rf"(# ?|n_|num_)\w+|instances|samples|features|classes|size|n|dims?"
     rf"|.+[ _.]({SPREAD_NAMES}|idx|id|index)"
-    r"|y|y[ _]?(true|test)|label|target|truth|ground[ _]truth|gold|actual|id|idx|index|epoch|step"
+    r"|id|idx|index|epoch|step"
 )
 
 
@@ -33,7 +34,8 @@ class HeaderRow(NamedTuple):
 def header_rows(table: RawTable, scores: Sequence[int]) -> list[HeaderRow]:
     """The header above the columns at the positions ``scores``, from its top row down.
 
-    Names that join two labels, such as rf~Accuracy and rf_fold1, are split into two rows.
+    Names that join two labels, such as rf~Accuracy, rf_fold1 and rf_rmse beside rf_mae, are
+    split into two rows.
     """
     names = _take(table.names, scores)
     if len(table.level_names) > 1:
@@ -56,6 +58,9 @@ def header_rows(table: RawTable, scores: Sequence[int]) -> list[HeaderRow]:
             _header_row(numbering.stems, "", only_row=False),
             HeaderRow(numbering.numbered_parts, numbering.role),
         ]
+    named = axes.measures_in_names(names)
+    if named and 1 < len(set(named.measures)) < len(names) and len(set(named.stems)) < len(names):
+        return [HeaderRow(named.measures, "metric"), _header_row(named.stems, "", only_row=False)]
     return [_header_row(names, table.level_names[0], only_row=True)]
 
 
@@ -109,16 +114,14 @@ def assign_column_roles(
             raise _unknown_columns_error(row.labels, used, request, several_files=several_files)
         labels_by_role[role] = row.labels
     if "algorithm" not in {*taken, *labels_by_role}:
-        raise ResultsError(
-            f"Neither the rows nor the columns ({listing(header[-1].labels)}) are algorithms. Say "
-            "which are, with ",
-            Keyword("rows", "algorithm"),
-            " or ",
-            Keyword("columns", "algorithm"),
-            ", or with ",
-            Keyword("algorithm", "file"),
-            " if each file is one.",
-            remedies=[{"algorithm": "file"} if several_files else {"columns": "algorithm"}],
+        raise ResultsError.asking(
+            f"Neither the rows nor the columns ({listing(header[-1].labels)}) were read as the "
+            "algorithms. Which are?",
+            [
+                Answer("the rows", {"rows": "algorithm"}),
+                Answer("the columns", {"columns": "algorithm"}),
+                Answer("the files", {"algorithm": "file"}),
+            ],
         )
     return labels_by_role
 
@@ -188,6 +191,8 @@ def refuse_non_scores(table: RawTable, scores: list[int]) -> None:
     """Refuse numeric columns that would be tested as scores but look like totals, sizes or ids."""
     names = _take(display_names(table.cells), scores)
     columns = _take(table.columns, scores)
+    if truths := [name for name in names if candidacy(name) == ("truth", False)]:
+        raise predictions_error([name for name in names if name not in truths], truths[0])
     # A total follows at least two columns. Before that, "mean" is the name of a baseline.
     totals = find_totals(names[2:])
     if table.row_above:
@@ -203,14 +208,8 @@ def refuse_non_scores(table: RawTable, scores: list[int]) -> None:
             others.append(name)
     to_ignore = list(dict.fromkeys(totals + others))
     if to_ignore:
-        problem = (
-            LOOKS_LIKE_A_TOTAL
-            if totals
-            else "does not look like scores. Rename it if it is, or leave it out"
-        )
-        raise ResultsError(
-            f"The column {shown(to_ignore[0])} {problem} with ",
-            Keyword("ignore", to_ignore),
-            ".",
-            remedies=[{"ignore": to_ignore}],
+        problem = LOOKS_LIKE_A_TOTAL if totals else "does not look like scores. Rename it if it is."
+        raise ResultsError.asking(
+            f"The column {shown(to_ignore[0])} {problem} Should it be left out?",
+            [Answer(f"yes, leave out {listing(to_ignore)}", {"ignore": to_ignore})],
         )

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from sigtest.columns.measures import direction_of
-from sigtest.columns.names import LABELS, listed, plain
+from sigtest.columns.names import LABELS, listed, plain, spelling
 from sigtest.errors import Keyword, ResultsError
 from sigtest.io.joining import PATH_COLUMNS
 from sigtest.io.limits import check_shape
-from sigtest.io.long_table import number_within_groups
 from sigtest.io.numbers import parse_scores
 from sigtest.io.raw_table import RawTable, as_text, display_names, has_digits, is_text
 from sigtest.io.request import Request
@@ -109,10 +108,9 @@ def _stack_scores(
     scores = parse_scores([table.columns[at] for at in layout.scores], table, request.decimal)
 
     has_score = scores.notna().to_numpy().reshape(-1, n_rows).any(axis=0)
-    names = display_names(table.cells)
     for at, role in layout.roles.items():
         if role in LABELS:
-            refuse_total_rows(pd.Series(table.columns[at], name=names[at]), role, has_score)
+            refuse_total_rows(table, at, role, has_score)
 
     source_rows = np.tile(np.arange(n_rows), len(layout.scores))
     row_labels = _row_labels(table, layout, column_labels, request)
@@ -125,6 +123,10 @@ def _stack_scores(
     top_left = table.names[0]
     if 0 in layout.roles and direction_of(top_left) is not None and not score_names:
         long.setdefault("metric", top_left)
+    # The columns' names are evidence too, as loss_ridge and loss_boost are.
+    named = None if score_names else axes.measures_in_names(table.cells.columns[layout.scores])
+    if named and len(set(named.measures)) == 1:
+        long.setdefault("metric", named.measures[0])
     cells = pd.DataFrame(long, index=table.cells.index[source_rows])
     return RawTable(cells, semicolon_separated=table.semicolon_separated)
 
@@ -140,15 +142,18 @@ def _row_labels(
     names = display_names(table.cells)
     labels: dict[Any, Any] = {}
     for at, role in layout.roles.items():
-        labels[names[at] if plain(names[at]) in request.named_columns else role] = columns[at].array
+        labels[names[at] if spelling(names[at]) in request.named_columns else role] = columns[
+            at
+        ].array
     if layout.unlabelled_role:
-        keys = [columns[at] for at, role in layout.roles.items() if role in LABELS]
-        labels[layout.unlabelled_role] = number_within_groups(keys, len(table.cells))
+        keys = [pd.factorize(columns[at])[0] for at, role in layout.roles.items() if role in LABELS]
+        rows = pd.Series(np.zeros(len(table.cells), dtype=np.int64))
+        labels[layout.unlabelled_role] = rows.groupby(keys or rows).cumcount().to_numpy() + 1
     for at in layout.other_labels:
         name = plain(names[at])
         is_counter = axes.is_counter_name(table.names[at]) and not holds_words(columns[at])
         name_is_taken = name in (*labels, *column_labels, *request.named)
-        if name in request.named_columns or not (is_counter or name_is_taken):
+        if spelling(name) in request.named_columns or not (is_counter or name_is_taken):
             labels[names[at]] = columns[at].array
     return labels
 

@@ -5,12 +5,14 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from sigtest.columns.names import LABELS, find_column, listed, plain
-from sigtest.errors import Keyword, ResultsError
-from sigtest.io.labels import find_totals, total_rows_error
+from sigtest.columns.names import LABELS, candidacy, find_column, listed, plain
+from sigtest.columns.questions.totals import find_totals, total_rows_error
+from sigtest.columns.table import Table
+from sigtest.errors import Answer, ResultsError
 from sigtest.io.numbers import NUMBER
-from sigtest.io.raw_table import Column, RawTable, as_text, first_cells
+from sigtest.io.raw_table import Column, RawTable, as_text, display_names, first_cells
 from sigtest.io.request import Request
 from sigtest.io.wide import axes
 from sigtest.io.wide.header import holds_words
@@ -18,7 +20,7 @@ from sigtest.options import ROLES
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Floats
 
-_ROW_ROLES = ("fold", "run", "item", "dataset")  # the one with the most cautious test comes first
+_ROW_ROLES = ("fold", "run", "item", "dataset")
 
 
 class WideLayout(NamedTuple):
@@ -91,7 +93,11 @@ def _holds_labels(column: Column, *, before_scores: bool) -> bool:
     name = plain(column.name)
     if name in ROLES and name != "score":
         return True
-    if (before_scores and axes.is_counter_name(name)) or axes.role_by_name(name):
+    role = axes.role_by_name(column.name)
+    # With numbers in it, a column such as new_model or multi_task holds an algorithm's scores.
+    if candidacy(column.name).longer and (role == "algorithm" or not before_scores):
+        role = None
+    if (before_scores and axes.is_counter_name(name)) or role:
         return holds_words(column) or axes.are_whole_numbers(_distinct(column))
     if not holds_words(column):
         return False
@@ -102,6 +108,8 @@ def _holds_labels(column: Column, *, before_scores: bool) -> bool:
 def _evident_role(column: Column) -> str | None:
     """The role that a column of labels shows. Labels such as "Fold 1" outweigh its name."""
     role = axes.role_by_name(column.name)
+    if role == "cluster" and plain(column.name) != role:
+        return None  # once the table is long, it is seen whether this column groups any items
     numbering = None if role in ("algorithm", "metric") else axes.find_numbering(_distinct(column))
     if (
         numbering
@@ -151,7 +159,7 @@ def assign_row_role(
         return layout.with_role(candidate, default_role)
     if candidate_has_words and not default_role:
         return layout  # validation will refuse the repeated keys, and suggest this column
-    raise _unknown_rows_error(table, layout, labels, default_role)
+    raise _unknown_rows_error(layout, labels, default_role)
 
 
 def _best_label_column(table: RawTable, layout: WideLayout, request: Request) -> int | None:
@@ -191,14 +199,10 @@ def _refuse_possible_ids(column: Column, neighbours: list[Column], role: str) ->
     scores = _sample_numbers(neighbours)
     whole_beside_fractions = len(numbers) > 1 and not (numbers % 1).any() and (scores % 1).any()
     if whole_beside_fractions and (numbers.min() > scores.max() or numbers.max() < scores.min()):
-        raise ResultsError(
-            f"The first column, {shown(column.name)}, holds whole numbers unlike the others. If "
-            "they are labels, name it with ",
-            Keyword(role, column.name),
-            ". If they are scores, say so with ",
-            Keyword("columns", "algorithm"),
-            ".",
-            remedies=[{role: column.name}, {"columns": "algorithm"}],
+        raise ResultsError.asking(
+            f"The first column, {shown(column.name)}, holds whole numbers unlike the others. What "
+            "are they?",
+            [Answer("labels", {role: column.name}), Answer("scores", {"columns": "algorithm"})],
         )
 
 
@@ -213,25 +217,23 @@ def _sample_numbers(columns: list[Column]) -> Floats:
 
 
 def _unknown_rows_error(
-    table: RawTable, layout: WideLayout, labels: list[Any], default_role: str | None
+    layout: WideLayout, labels: list[Any], default_role: str | None
 ) -> ResultsError:
     """An error that asks what the rows are, and offers the roles that are still free."""
     free_roles = [role for role in _ROW_ROLES if role not in layout.roles.values()]
     if default_role == "algorithm":
         free_roles = ["algorithm"]
-    # Scores that are all 0 or 1 most likely say whether each item was answered correctly.
-    cells = {cell for at in layout.scores[:5] for cell in _distinct(table.cells.iloc[:, at])}
-    if all(re.fullmatch(r"[01](\.0)?|true|false", cell, re.I) for cell in cells):
-        free_roles.sort(key=lambda role: role != "item")
     return axes.unknown_axis_error("rows", labels, [{"rows": role} for role in free_roles])
 
 
-def refuse_total_rows(column: Column, role: str, has_score: Any) -> None:
+def refuse_total_rows(table: RawTable, at: int, role: str, has_score: Any) -> None:
     """Refuse rows that summarise the others. ``has_score`` is a mask of the rows to look at."""
-    labels = column[has_score].dropna().unique().tolist()
+    labels = table.columns[at][has_score].dropna().unique().tolist()
     numbering = axes.find_numbering(labels) if role != "algorithm" else None
-    if numbering and (unnumbered := numbering.unnumbered(labels)):
-        raise total_rows_error(column, unnumbered)
+    totals = numbering.unnumbered(labels) if numbering else []
     # Totals end a table and follow at least two results. Elsewhere, "mean" may be a real name.
-    if role != "metric" and len(labels) > 2 and find_totals(labels[-1:]):
-        raise total_rows_error(column, find_totals(labels[2:]))
+    if not totals and role != "metric" and len(labels) > 2 and find_totals(labels[-1:]):
+        totals = find_totals(labels[2:])
+    if totals:
+        named = table.cells.set_axis(pd.Index(display_names(table.cells), dtype=object), axis=1)
+        raise total_rows_error(Table(named), at, totals)

@@ -21,9 +21,11 @@ _GIVE_RATIO = (
 )
 
 
-def as_text(document: Document, width: int) -> str:
+def as_text(document: Document, reading: str, width: int) -> str:
+    """``reading`` says how the table was read, so that a mistake there is seen first."""
     chapters = document.chapters
-    blocks = [block for chapter in chapters[:_MOST_PARTS] for block in _chapter(chapter, width)]
+    blocks = ["\n".join(_wrap(reading, width))]
+    blocks += [block for chapter in chapters[:_MOST_PARTS] for block in _chapter(chapter, width)]
     if len(chapters) > _MOST_PARTS:
         rest = (
             f"These are the first {_MOST_PARTS} of {len(chapters):,} parts. A saved report has all."
