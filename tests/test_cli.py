@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -83,7 +84,7 @@ def test_several_files_are_joined_and_wide_ones_are_read(command):
         ("runs.csv --significance-level 5", "--significance-level must"),
         ("runs.csv --significance-level x", "invalid float"),
         ("runs.csv --baseline A1", "Did you mean 'a1'"),
-        ("runs.csv --ignore fold", r"algorithm='a\d', dataset='d\d'"),
+        ("runs.csv --ignore fold", "Each algorithm has 12 rows for each dataset"),
         ("runs.csv --lower-better-for rsme", "--lower-better-for names 'rsme'"),
         ("wide.csv", "--wide"),
         ("runs.csv --lower-better --higher-better", "not allowed with"),
@@ -106,10 +107,8 @@ def test_bad_input_gives_one_message_in_flags_and_status_2(command, line, words)
     FRAME[:9].to_excel("runs.xlsx")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     status, out, err = command(line)
-    message, *advice = err.splitlines()
     assert (status, out) == (2, "")
-    assert all(line.startswith("sigtest ") for line in advice[1:])
-    assert pd.Series([message]).str.contains(words).item(), err
+    assert re.search(words, err), err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
@@ -181,82 +180,96 @@ def test_rows_that_share_a_key_are_named_by_their_lines(command):
     assert "4, 7" in command("a.csv")[2]
 
 
-def last_command(command, line):
-    status, _, err = command(line)
-    assert status == 2
-    program, _, advised = err.splitlines()[-1].partition(" ")
-    assert program == "sigtest", err
-    assert command(advised)[0] == 0
-    return advised
+def answers(command, line):
+    """The flags on each line of a question."""
+    status, out, err = command(line)
+    assert (status, out) == (2, "")
+    return [line.rpartition("   ")[2] for line in err.splitlines() if line.startswith("  ")]
 
 
-@pytest.mark.parametrize(
-    ("line", "advised"),
-    [
-        ("retried.csv", "retried.csv --where status=FINISHED"),
-        ("folds_as_rows.csv", "folds_as_rows.csv --wide"),
-        ("unnamed_rows.csv", "unnamed_rows.csv --wide --rows fold"),
-        ("two_part_name.csv", "two_part_name.csv --algorithm model --algorithm pool"),
-        ("samples/*/*.jsonl", "--algorithm file"),
-        ("resamples/*.csv", "--columns repeat --rows dataset --algorithm file"),
-    ],
-)
-def test_a_refusal_ends_with_a_command_that_works(command, monkeypatch, line, advised):
+def test_a_question_is_answered_with_flags_and_never_with_a_whole_command(command, monkeypatch):
     monkeypatch.chdir(FILES)
-    files = " ".join(map(str, sorted(Path().glob(line))))
-    assert last_command(command, files).endswith(advised)
+    assert answers(command, "two_protocols.csv") == [
+        "--by split_type",
+        "--dataset split_type",
+        "--algorithm classifier --algorithm split_type",
+    ]
+    assert answers(command, "epochs/*/*.csv --algorithm file") == ["--by epoch", "--where epoch=59"]
 
 
-def test_advice_keeps_the_flags_and_quotes_what_a_shell_would_split(command):
-    Path("my runs.csv").write_text("fold,rf,svm\n1,1,2\n2,2,4\n3,1,4\nMean,1.3,3.3\n")
-    advised = last_command(command, "'my runs.csv' --wide --lower-better -o a.md")
-    assert advised == "'my runs.csv' --wide --lower-better --where 'fold!=Mean' --output a.md"
+def test_flags_are_quoted_where_a_shell_would_split_them(command):
+    Path("a.csv").write_text("fold,rf,svm\n1,1,2\n2,2,4\n3,1,4\nMean,1.3,3.3\n")
+    assert answers(command, "a.csv --wide") == ["--where 'fold!=Mean'"]
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-def test_a_header_of_two_rows_is_advised_to_be_read_as_wide(command, suffix):
+def test_a_header_of_two_rows_may_be_a_wide_tables(command, suffix):
     table = FRAME.assign(acc=FRAME["score"], rmse=FRAME["score"] ** 2).pivot_table(
         ["acc", "rmse"], "dataset", "algorithm"
     )
     (table.to_csv if suffix == "csv" else table.to_excel)(f"a.{suffix}")
-    assert last_command(command, f"a.{suffix}") == f"a.{suffix} --wide"
+    assert answers(command, f"a.{suffix}") == ["--wide"]
 
 
-def test_advice_drops_a_direction_that_would_reverse_a_new_score(command):
-    advised = last_command(command, f"{FILES}/mixed_result.csv --score result --higher-better")
-    assert advised.endswith("csv --score auc --score logloss")
-
-
-def test_rows_that_may_be_repeated_folds_get_no_rasher_command(command):
-    FRAME.pivot(index=["dataset", "fold"], columns="algorithm")["score"].to_csv(
-        "a.csv", index=False
-    )
-    [message] = command("a.csv --wide")[2].splitlines()
-    assert "--rows fold" in message
-
-
-def test_a_guess_that_could_reverse_the_verdict_is_never_the_only_advice(command):
-    FRAME.rename(columns={"score": "zork"}).to_csv("a.csv")
+def test_a_loss_in_the_name_of_a_wide_file_is_asked_about(command):
     FRAME.sigtest.pivot().to_csv("table_rmse.csv")
-    for line in ("a.csv --score zork", "table_rmse.csv --wide"):
-        assert command(line)[2].count("\nsigtest ") == 2
-
-
-def test_unnumbered_runs_are_offered_only_where_nothing_else_tells_them_apart(command):
-    runs = FRAME.query("dataset == 'd0'").drop(columns="dataset")
-    runs.drop(columns="fold").to_csv("a.csv", index=False)
-    assert last_command(command, "a.csv") == "a.csv --rows run"
-    pd.concat([runs, runs]).to_csv("twice.csv", index=False)
-    FRAME.rename(columns={"dataset": "thing"}).to_csv("b.csv", index=False)
-    for name in ("twice.csv", "b.csv"):
-        assert "--rows run" not in command(name)[2]
+    assert answers(command, "table_rmse.csv --wide") == ["--score rmse", "--higher-better"]
 
 
 def test_another_sheet_is_offered_where_the_likely_one_cannot_be_tested(command):
     with pd.ExcelWriter("a.xlsx") as book:
         FRAME.query("dataset == 'd0' and fold == 0").to_excel(book, sheet_name="Summary")
         FRAME.sigtest.pivot().to_excel(book, sheet_name="By dataset")
-    assert last_command(command, "a.xlsx") == "a.xlsx --sheet 'By dataset' --wide"
+    assert answers(command, "a.xlsx") == ["--sheet 'By dataset'"]
+
+
+def test_describe_shows_each_column_even_of_a_file_that_is_refused(command):
+    Path("a.csv").write_text("Model;Fold;RMSE;gpu\nrf;1;crashed;A\nrf;2;0,5;A\n")
+    assert command("a.csv")[0] == 2
+    status, out, _ = command("a.csv --describe")
+    assert status == 0
+    assert [line.split()[:3] for line in out.splitlines()[1:]] == [
+        ["Model", "algorithm", "1"],
+        ["Fold", "fold", "2"],
+        ["RMSE", "score", "2"],
+        ["gpu", "ignored", "1"],
+    ]
+
+
+def test_the_command_expands_a_pattern_unless_a_file_has_that_name(command):
+    for name, part in FRAME.groupby("algorithm"):
+        part.to_csv(f"{name}.csv")
+    assert command("a*.csv") == command("runs.csv")
+    FRAME.to_csv("a[0].csv")
+    assert command("a[0].csv") == command("runs.csv")
+    FRAME.to_excel("a.xlsx")
+    assert "would write over" in command("*.xlsx -o a.xlsx")[2]
+
+
+def test_an_encoding_can_be_named(command):
+    FRAME.replace("a2", "Dvořák").to_csv("a.csv", encoding="cp1250")
+    assert "Dvořák leads" in command("a.csv --encoding cp1250")[1]
+    for wrong in ("utf-8", "klingon", "hex"):
+        assert f"--encoding {wrong} does not fit" in command(f"a.csv --encoding {wrong}")[2]
+
+
+def test_logs_of_tasks_with_different_measures_and_filters(command):
+    rng = np.random.default_rng(0)
+    for model, skill in (("keen", 0.8), ("dull", 0.4)):
+        Path(model).mkdir()
+        items = pd.DataFrame({"doc_id": range(60), "target": "B", "filter": "none"})
+        arc = items.assign(acc=1.0 * (rng.random(60) < skill), acc_norm=0.0)
+        flexible = items.assign(filter="flexible", exact_match=1.0 * (rng.random(60) < skill))
+        gsm = pd.concat([flexible, flexible.assign(filter="strict", exact_match=0.0)])
+        for task, log in (("arc", arc), ("gsm", gsm)):
+            log.to_json(f"{model}/samples_{task}.jsonl", orient="records", lines=True)
+    line = "*/samples_*.jsonl --algorithm folder --dataset file_name"
+    assert answers(command, f"{line} --score acc") == ["--score acc --score exact_match"]
+    line += " --score acc --score exact_match --across-metrics --normalize never"
+    assert "--where 'filter!=strict'" in answers(command, line)
+    out = " ".join(command(f"{line} --where filter!=strict")[1].split())
+    assert "keen is significantly better than dull" in out
+    assert "No scores are missing" in out
 
 
 @pytest.mark.parametrize(
@@ -275,6 +288,8 @@ def test_files_of_each_kind(command, monkeypatch, tmp_path, case):
     if "leader" in case:
         assert case["leader"] in sheets["Ranking"]["algorithm"][0]
     if "verdict" in case:
-        assert sheets["Pairs"]["significance"][0] == case["verdict"]
+        x, verdict = sheets["Pairs"].loc[0, ["x", "significance"]]
+        mirrored = {"WIN": "LOSS", "TIE": "TIE"}[case["verdict"]]
+        assert verdict == (case["verdict"] if case["leader"] in x else mirrored)
     if "p_value" in case:
         assert sheets["Pairs"]["p_value"][0] == pytest.approx(case["p_value"])

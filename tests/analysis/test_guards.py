@@ -245,14 +245,16 @@ def test_what_needs_no_direction_does_not_ask_for_one():
     assert [
         len(method()) for method in (runs.validate, runs.pivot, runs.coverage, runs.omnibus)
     ] == [42, 7, 3, 1]
-    with pytest.raises(ResultsError, match=r"QXI.*higher_better"):
+    with pytest.raises(ResultsError, match=r"(?s)QXI.*higher_better"):
         runs.all_pairs()
 
 
-def test_a_column_of_directions_speaks_only_for_unknown_measures():
+def test_a_column_of_directions_speaks_for_each_metric():
     frame = results_of({"a": np.arange(8) * 1.1 + 1, "b": range(8)})
     both = pd.concat([frame.assign(metric="QXI"), frame.assign(metric="accuracy")])
-    assert both.assign(higher_better=False).sigtest.all_pairs()["significance"].tolist() == [
+    assert both.assign(higher_better=both["metric"] == "accuracy").sigtest.all_pairs()[
+        "significance"
+    ].tolist() == [
         "LOSS",
         "WIN",
     ]

@@ -185,7 +185,8 @@ def test_the_method_says_how_the_answer_was_got():
     frame = random_results(3, 1, 5).rename(columns={"score": "rmse"})
     assert frame.sigtest(score="rmse").all_pairs()["method"][0] == (
         "Corrected resampled t-test on folds, test/train ratio 0.25; assumed to be one 5-fold "
-        "cross-validation; Holm correction over 3 comparisons; level 0.05; lower is better"
+        "cross-validation; Holm correction over 3 comparisons; level 0.05; for rmse, lower is "
+        "better"
     )
 
 

@@ -31,6 +31,7 @@ GAINS = names("""
     mAP, mAP@0.5, mAP50-95, AP75, bbox_mAP, mean_iou, Dice, PQ, MOTA, MS-SSIM, PSNR (dB), CIDEr
     MRR@10, nDCG@5, Hits@3, Recall@20, P@5, HR@10, STOI, SI-SNRi, MOS, RTFx, FPS, speedup
     reward, mean_reward, rollout/ep_rew_mean, episodic_return, success, hypervolume, Sharpe ratio
+    ROC, Sens, Spec, samples per 10 seconds, tokens/seconds, images_per_60_seconds
     1 - error, 100-WER, one_minus_brier, CRPS skill score, QXI ↑, loss (higher is better)
     acc (auc), acc (logloss), acc (neg_log_loss), acc (QXI), score (AUC), accuracy (CIFAR-10)
 """)
@@ -47,6 +48,7 @@ LOSSES = names("""
     fit_time, training_time_s, latency_ms, peak_memory_mb, GFLOPs, seconds_per_sample, mean_rank
     mean_weighted_quantile_loss, MASE[0.5], scaled_crps, FID, FID ↓, AbsRel, chamfer_distance
     EER, minDCF, TER, word_error_rate, RTF, cumulative_regret, IGD+, makespan, optimality_gap
+    percent_error, seconds per 10 samples
     1-F1, 1 − R2, neg_reward, score (RMSE), QXI (lower is better), rmse (auc), abs_bias
 """)
 UNKNOWN = names("""
@@ -58,6 +60,7 @@ UNKNOWN = names("""
     rank_test_score, latency_score, memory_score, error_score, time_saved, uptime, cost_savings
     neg_precision, negative_recall, neg_loss, loss_neg, mse_neg_class, neg_neg_mse, ERR, ERR@20
     episode_length, episode_duration, distance, entropy, coverage, fitness, objective, energy
+    widgets per 10 seconds, tests per 5 seconds, mean_percent_error
     attack_success_rate, ASR, deletion_auc, regret_auc, error_free_rate, not_correct, Rank@1
     precision_at_5_drop, normalized_score, toxicity, cosine, size, steps, 损失, 0, %, ()
 """)

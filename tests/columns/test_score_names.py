@@ -36,7 +36,7 @@ def test_only_a_neutral_name_defers_to_the_metric_even_after_renaming(name, metr
 def test_an_unknown_name_is_asked_about_even_after_renaming(name, columns):
     runs = FRAME.assign(**columns).rename(columns={"score": name}).sigtest(score=name)
     for source in (runs, runs.validate().sigtest):
-        with pytest.raises(ResultsError, match=f"{name}.*higher_better"):
+        with pytest.raises(ResultsError, match=f"(?s){name}.*higher_better"):
             source.all_pairs()
         assert verdicts(source, higher_better=False) == ["LOSS"]
 
@@ -63,9 +63,9 @@ def test_a_measure_with_other_values_in_its_own_column_is_not_the_score():
 def test_gains_and_losses_are_never_pooled(given):
     for frame, ignored in (
         (MIXED, {"metric": None}),
-        (MIXED.rename(columns={"metric": "measure"}), {}),
+        (MIXED.rename(columns={"metric": "params.metric"}), {}),
     ):
-        with pytest.raises(ResultsError, match=r"'auc'.*'logloss'.*across_metrics") as refusal:
+        with pytest.raises(ResultsError, match=r"(?s)'auc'.*'logloss'.*across_metrics") as refusal:
             frame.sigtest(**ignored, higher_better=given).all_pairs()
         for remedy in refusal.value.remedies:
             assert len(frame.sigtest(**remedy).all_pairs())
@@ -79,8 +79,8 @@ def test_an_ignored_metric_does_no_harm_where_all_point_up_or_the_score_names_it
 
 def test_an_ignored_loss_is_asked_about_even_after_renaming():
     runs = FRAME.assign(metric="rmse").sigtest(metric=None)
-    for source in (runs, runs.validate().sigtest, FRAME.assign(measure="rmse").sigtest):
-        with pytest.raises(ResultsError, match=r"'rmse'.*higher_better"):
+    for source in (runs, runs.validate().sigtest, FRAME.assign(param_metric="rmse").sigtest):
+        with pytest.raises(ResultsError, match=r"(?s)'rmse'.*higher_better"):
             source.all_pairs()
         assert verdicts(source, higher_better=False) == ["LOSS"]
 
@@ -89,7 +89,7 @@ def test_an_ignored_loss_is_asked_about_even_after_renaming():
 def test_a_score_that_copies_a_gain_here_and_a_loss_there_is_refused():
     copies = {name: MIXED["score"].where(MIXED["metric"] == name) for name in ("auc", "logloss")}
     frame = FRAME.assign(**copies).rename(columns={"score": "result"})
-    with pytest.raises(ResultsError, match=r"copies.*'auc'.*'logloss'") as refusal:
+    with pytest.raises(ResultsError, match=r"(?s)copies.*'auc'.*'logloss'") as refusal:
         frame.sigtest(score="result", higher_better=True).all_pairs()
     rows = frame.sigtest(**refusal.value.remedies[0]).all_pairs(test="t")
     assert rows["significance"].tolist() == ["WIN", "LOSS"]
@@ -126,16 +126,16 @@ def test_a_label_that_is_only_named_like_a_measure_sets_no_direction(column, lab
     [("loss", ["mse", "mae"]), ("category", ["memory", "SQL"]), ("kind", ["L1", "L2"])],
 )
 def test_labels_that_may_be_settings_or_losses_are_asked_about(column, labels):
-    with pytest.raises(ResultsError, match=f"{column}.*higher_better"):
+    with pytest.raises(ResultsError, match=f"(?s){column}.*higher_better"):
         split_by(column, labels).all_pairs()
     assert verdicts(split_by(column, labels), higher_better=True) == ["WIN", "WIN"]
 
 
 @pytest.mark.parametrize(
-    "columns", [{"scoring": "rmse"}, {"eval_metric": "rmse"}, {"rmse": FRAME["score"]}]
+    "columns", [{"config.scoring": "rmse"}, {"tuning_metric": "rmse"}, {"rmse": FRAME["score"]}]
 )
 def test_any_unused_sign_of_a_loss_is_asked_about(columns):
-    with pytest.raises(ResultsError, match=r"'rmse'.*higher_better"):
+    with pytest.raises(ResultsError, match=r"(?s)'rmse'.*higher_better"):
         FRAME.assign(**columns).sigtest.all_pairs()
 
 
@@ -154,7 +154,7 @@ def test_prepared_scores_keep_their_directions_after_renaming(options):
 
 
 def test_prepared_scores_keep_their_doubt_after_renaming():
-    checked = FRAME.assign(measure="rmse").sigtest.validate(algorithms=["high", "low"])
+    checked = FRAME.assign(param_metric="rmse").sigtest.validate(algorithms=["high", "low"])
     with pytest.raises(ResultsError, match="higher_better"):
         checked.sigtest.all_pairs()
 
@@ -192,7 +192,15 @@ def test_a_loss_that_only_one_algorithm_negates_is_refused():
     assert verdicts(frame.assign(metric="nll").sigtest) == ["WIN"]
 
 
-@pytest.mark.parametrize("mark", [{"higher_is_better": False}, {"lower_is_better": True}])
+@pytest.mark.parametrize(
+    "mark",
+    [
+        {"higher_is_better": False},
+        {"Lower Is Better": True},
+        {"greaterIsBetter": "no"},
+        {"direction": "minimize"},
+    ],
+)
 def test_a_column_may_state_the_direction(mark):
     assert verdicts(FRAME.assign(**mark).sigtest) == ["LOSS"]
 
@@ -200,10 +208,47 @@ def test_a_column_may_state_the_direction(mark):
 def test_a_time_is_not_the_score_beside_an_unknown_measure():
     frame = FRAME.rename(columns={"score": "fit_time"})
     assert verdicts(frame.assign(cores=4).sigtest) == ["LOSS"]
-    with pytest.raises(ResultsError, match=r"no 'score' column.*QXI"):
+    with pytest.raises(ResultsError, match=r"(?s)no 'score' column.*QXI"):
         frame.assign(QXI=FRAME["score"] / 7).sigtest.all_pairs()
 
 
 def test_a_measure_per_class_keeps_its_direction():
     assert verdicts(FRAME.assign(metric="per_class_accuracy").sigtest) == ["WIN"]
     assert verdicts(FRAME.assign(metric="per_token_loss").sigtest) == ["LOSS"]
+
+
+@pytest.mark.parametrize("name", ["leaderboard_metric", "MetricName", "measure"])
+def test_a_column_of_measures_is_the_metric_although_no_key_needs_it(name):
+    assert verdicts(MIXED.rename(columns={"metric": name}).sigtest) == ["WIN", "LOSS"]
+    assert verdicts(FRAME.assign(**{name: "MAE"}).sigtest) == ["LOSS"]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        FRAME.assign(metric="neg_mean_squared_error"),
+        FRAME.assign(metric="rmse", higher_is_better=True),
+        FRAME.assign(metric="accuracy", LowerIsBetter=1),
+        FRAME.assign(metric="percent_error", score=FRAME["score"] - 5),
+    ],
+)
+def test_evidence_that_contradicts_itself_is_asked_about(frame):
+    with pytest.raises(ResultsError) as refusal:
+        frame.sigtest.all_pairs()
+    answers = [verdicts(frame.sigtest, **remedy) for remedy in refusal.value.remedies]
+    assert answers == [["WIN"], ["LOSS"]]
+
+
+def test_a_column_agrees_with_a_loss_that_was_negated():
+    negated = FRAME.assign(score=FRAME["score"] - 20, metric="mse", higher_is_better=True)
+    assert verdicts(negated.sigtest) == ["WIN"]
+
+
+def test_one_direction_may_not_turn_a_known_measure_among_several():
+    both = pd.concat([FRAME.assign(metric="MASE"), FRAME.assign(metric="QXI")]).sigtest
+    with pytest.raises(ResultsError, match="lower 'MASE' is better") as refusal:
+        both.all_pairs(higher_better=True)
+    answers = [verdicts(both, **remedy) for remedy in refusal.value.remedies]
+    assert answers == [["LOSS", "WIN"], ["WIN", "WIN"]]
+    assert verdicts(both, higher_better=False) == ["LOSS", "LOSS"]
+    assert verdicts(FRAME.assign(metric="MASE").sigtest, higher_better=True) == ["WIN"]

@@ -192,7 +192,10 @@ def test_a_workbook_needs_its_sheet_named_only_where_several_hold_results(tmp_pa
     with pd.ExcelWriter(path, mode="a", engine="openpyxl") as book:
         ROWS[:1].to_excel(book, sheet_name="Pilot")
     assert [len(read_results(path, sheet=sheet)) for sheet in ("Final", 2)] == [4, 1]
-    for sheet, words in ((None, "'Final', 'Pilot'.*sheet="), ("final", "Did you mean 'Final'")):
+    for sheet, words in (
+        (None, 'sheet="Final"\n.*sheet="Pilot"'),
+        ("final", "Did you mean 'Final'"),
+    ):
         with pytest.raises(ResultsError, match=words):
             read_results(path, sheet=sheet)
 
@@ -254,17 +257,12 @@ def test_numbers_that_can_be_read_one_way(read, separator, cells, options, score
         ("rf,iris,2,crashed", "'crashed' is not a finite number"),
         ("rf,iris,2,inf", "'inf' is not a finite number"),
         ("rf,iris,2,0.81 or 0.02", "not a finite number"),
-        ("Total,,,1.6", "total"),
-        ("rf,Average,2,0.8", "total"),
-        ("rf,iris,mean,0.8", "total"),
-        (",,,1.6", "is empty on a row with a score"),
         ("rf,iris,2,0,81", "more cells"),
         ('rf,iris,2,"1,234"', "two ways"),
         ('rf,iris,2,"0,81"', "decimal mark"),
         ("rf,iris,2,81%", "percentages"),
         ('rf,iris,2,"0.5', "quote"),
         ('rf,iris,2,"\nrf,iris,3,"0.5', "quote"),
-        ("rf Total,iris,2,1.6", "total"),
     ],
 )
 def test_refusals_name_the_line(read, line, words):
@@ -322,6 +320,22 @@ def test_a_folder_and_a_missing_file(tmp_path):
         read_results(tmp_path)
     with pytest.raises(FileNotFoundError):
         read_results(tmp_path / "none.csv")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("Total,,,1.6", "total"),
+        ("rf,Average,2,0.8", "total"),
+        ("rf,iris,mean,0.8", "total"),
+        ("rf Total,iris,2,1.6", "total"),
+        (",,,1.6", "is empty on 1 row with a score"),
+    ],
+)
+def test_totals_and_unlabelled_scores_are_refused_with_their_line(read, line, words):
+    with pytest.raises(ResultsError, match=words) as refusal:
+        read(f"Title\nalgorithm,dataset,fold,score\n\nsvm,iris,0,0.8\n{line}\nrf,iris,1,0.8\n")
+    assert "(line 5 of results.csv)" in str(refusal.value)
 
 
 def test_real_names_that_sound_like_totals_are_kept(read):

@@ -162,14 +162,18 @@ def test_a_count_and_a_share_are_different_candidates(tmp_path):
         assert names == ["max_features=1", "max_features=1.0"]
 
 
-def test_optunas_candidates_are_named_by_their_trials():
+def test_optunas_candidates_are_named_by_their_trials_and_pruned_ones_have_failed():
     class OptunaSearchCV(SimpleNamespace):
         pass
 
     table = {"split0_test_score": [0.5, 0.6], "split1_test_score": [0.7, 0.8]}
-    trials = [SimpleNamespace(params={"C": C}) for C in (0.25, 4.0)]
+    states = {0.25: "COMPLETE", 4.0: "PRUNED"}
+    trials = [
+        SimpleNamespace(params={"C": C}, state=SimpleNamespace(name=states[C])) for C in states
+    ]
     fitted = OptunaSearchCV(cv_results_=table, trials_=trials, cv=2)
     assert from_cv_results(fitted)["algorithm"].unique().tolist() == ["C=0.25", "C=4"]
+    assert from_cv_results(fitted).sigtest.coverage()["failed"].tolist() == [0, 2]
     assert from_cv_results(table)["algorithm"].unique().tolist() == ["candidate 0", "candidate 1"]
     with pytest.raises(ResultsError, match="no fixed seed"):
         from_cv_results(fitted, cv=ms.KFold(2, shuffle=True))
@@ -187,6 +191,23 @@ def test_a_lone_scorer_made_from_a_loss_favours_the_smaller_loss(turned):
     scorer = make_scorer(zero_one_loss, greater_is_better=not turned)
     fitted = search({"min_samples_leaf": [5, 100]}, scoring=scorer)  # 100 leaves no room to split
     assert from_cv_results(fitted).sigtest.ranking()["algorithm"][0] == "min_samples_leaf=5"
+
+
+def test_a_loss_among_several_scorers_favours_the_smaller_loss_whatever_its_key():
+    scoring = {"mine": make_scorer(zero_one_loss), "acc": "accuracy", "own": lambda *_: 1.0}
+    fitted = search({"min_samples_leaf": [5, 100]}, scoring=scoring, refit=False)
+    methods = from_cv_results(fitted).sigtest.all_pairs()["method"]
+    assert methods.str.rpartition("; ")[2].tolist() == [
+        "for acc, higher is better",
+        "for mine, lower is better",
+        "for own, higher is better",
+    ]
+
+
+@pytest.mark.parametrize("scoring", ["roc_auc", "neg_brier_score"])
+def test_a_lone_scorers_name_is_the_metric(scoring):
+    results = from_cv_results(search(scoring=scoring))
+    assert f"by {scoring} (higher is better)" in " ".join(str(results.sigtest.report()).split())
 
 
 def test_times_are_kept_for_choosing_the_cheapest():

@@ -53,10 +53,10 @@ def test_from_wide_takes_datasets_from_the_index_or_a_column():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (WIDE + "Avg. rank,1.5,1.5\n", "Line 4.*total"),
-        (WIDE + "Wins,1,1\nSource: our runs\n", "Line 4.*total"),
-        (WIDE + "Average RMSE,1,1\n", "Line 4.*total"),
-        ("rf,svm,knn\n0.9,0.8,0.7\n0.8,0.7,0.6\n", "rows have no labels.*rows="),
+        (WIDE + "Avg. rank,1.5,1.5\n", "line 4.*total"),
+        (WIDE + "Wins,1,1\nSource: our runs\n", "line 4.*total"),
+        (WIDE + "Average RMSE,1,1\n", "line 4.*total"),
+        ("rf,svm,knn\n0.9,0.8,0.7\n0.8,0.7,0.6\n", "(?s)rows have no labels.*rows="),
         ("dataset,rf,rf_std,svm\niris,1,2,3\n", "'rf_std' does not look like"),
         ("iris,95,96\nwine,97,98\n", "Add a header"),
         ("dataset,rf,svm,Mean,knn\niris,1,2,1.5,1\n", "'Mean' looks like a total"),
@@ -73,11 +73,11 @@ def test_from_wide_takes_datasets_from_the_index_or_a_column():
         ("model,42,7,99\na,.5,.6,.7\nb,.7,.8,.9\n", "columns="),
         ("model,Accuracy,F1,Kappa\na,.5,.6,.7\nb,.7,.8,.9\n", "names of measures"),
         (",rf,svm\nprecision,.5,.6\nrecall,.7,.8\n", "names of measures"),
-        ("item,y,rf,svm\n1,0,1,0\n2,1,1,1\n", "'y' does not look like"),
+        ("item,y,rf,svm\n1,0,1,0\n2,1,1,1\n", "'rf', 'svm' may hold predictions"),
         ("dataset,c,rf,svm\na,1,.5,.6\nb,2,.5,.6\nc,3,.5,.6\n", "'c' does not look like"),
         ("dataset,N,rf,svm\na,150,.5,.6\nb,178,.5,.6\n", "'N' does not look like"),
         ("model,Fold 1,Fold 2,time\na,.5,.6,9\nb,.7,.8,9\n", "'time' does not look like"),
-        (",rf,svm\nFold 1,1,2\nFold 2,1,2\nspread,0,0\n", "Line 4.*'spread'"),
+        (",rf,svm\nFold 1,1,2\nFold 2,1,2\nspread,0,0\n", "'spread'.*line 4"),
         (CLEAN, "long already"),
     ],
 )
@@ -128,7 +128,7 @@ def test_an_axis_is_read_from_its_name_or_labels(read, name, labels, roles):
 def test_rows_without_labels_are_what_the_caller_says(read, rows):
     table = pd.DataFrame({"rf": [0.1, 0.2, 0.5], "svm": [0.3, 0.4, 0.6]})
     texts = [table.to_csv(), table.to_csv(index=False), table.rename_axis("k").to_csv()]
-    with pytest.raises(ResultsError, match=f'whole numbers.*{rows}="openml"'):
+    with pytest.raises(ResultsError, match=f'(?s)whole numbers.*{rows}="openml"'):
         read(table.set_axis(pd.Index([3, 31, 50], name="openml")).to_csv(), rows=rows)
     for frame in [from_wide(table, rows=rows), *(read(text, rows=rows) for text in texts)]:
         assert frame.columns.tolist() == ["algorithm", rows, "score"]
@@ -224,3 +224,37 @@ def test_other_headers(read, header, expected):
 def test_a_matrix_from_r_has_no_corner(read, separator):
     text = '"rf" "svm"\n"iris" 0.95 0.96\n"wine" 0.97 NA\n'
     assert_frame_equal(read(text.replace(" ", separator), wide=True), LONG)
+
+
+@pytest.mark.parametrize("header", ["loss_rf,loss_svm", "rf RMSE,svm RMSE", "rf (MAE),svm (MAE)"])
+def test_a_measure_that_the_columns_names_share_sets_the_direction(read, header):
+    ranking = read(f"dataset,{header}\na,2,1\nb,4,2\n", wide=True).sigtest.ranking()
+    assert ranking["algorithm"].tolist() == header.split(",")[::-1]
+
+
+def test_names_of_several_measures_and_algorithms_are_split(read):
+    header = "dataset,acc_rf,acc_svm,rf_rmse,svm_rmse"
+    frame = read(f"{header}\n{TWO_LEVELS.to_csv(header=False)}", wide=True)
+    assert cells_of(frame) == TWO_LEVELS.to_numpy().T.ravel().tolist()
+
+
+@pytest.mark.parametrize("header", ["net_mse,net_mae", "MAE,SimCLR,BYOL", "a_l1,b_l1"])
+def test_algorithms_that_are_only_named_after_a_loss_set_no_direction(header):
+    table = pd.DataFrame(1.0, index=[*"abc"], columns=header.split(","))
+    assert "metric" not in from_wide(table)
+
+
+def test_algorithms_may_be_called_models():
+    table = pd.DataFrame({"question": range(4), "old_model": [0, 0, 1, 0], "new_model": 1})
+    assert from_wide(table)["algorithm"].unique().tolist() == ["old_model", "new_model"]
+
+
+def test_an_unnamed_measure_whose_datasets_differ_in_scale_is_asked_about():
+    table = pd.DataFrame({"rf": [0.5, 30, 2000], "svm": [0.6, 35, 2600]}, index=[*"abc"])
+    with pytest.raises(ResultsError, match="differ in scale"):
+        from_wide(table).sigtest.ranking()
+    for runs in (
+        from_wide(table).sigtest(higher_better=False),
+        from_wide(table, score="mae").sigtest,
+    ):
+        assert runs.ranking()["algorithm"].tolist() == ["rf", "svm"]

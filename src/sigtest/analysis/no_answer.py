@@ -8,6 +8,7 @@ import numpy as np
 
 from sigtest.analysis.method import Method
 from sigtest.analysis.result_rows import ResultRows, read_each
+from sigtest.columns.schema import MissingColumnsError
 from sigtest.designs.choice import datasets_of_part, within_dataset
 from sigtest.designs.datasets import Datasets
 from sigtest.designs.samples import ALL_DATASETS, pairs_of
@@ -82,7 +83,7 @@ def _refuse_too_small(parts: Sequence[Part]) -> None:
     if ALL_DATASETS in np.concatenate(lone_datasets) or not any(t.totals.any() for t in tables):
         return
     if max(scores.dataset_sizes.max() for scores in tables) == 1:
-        raise ResultsError(
+        raise MissingColumnsError(
             "Each algorithm has one score, so there is nothing to tell how much it varies. "
             "It takes at least 2 runs of each (such as seeds), a score for each test item or fold, "
             "or scores on several datasets."

@@ -9,6 +9,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+import pandas as pd
+
 from sigtest.cli.flags import Command, parse
 from sigtest.cli.reporting import describe_files, input_files, make_report
 from sigtest.display.saving import check_destination
@@ -47,7 +49,7 @@ def _run(command: Command) -> int:
     """Print and save the report, or explain why it was refused. Return the exit status."""
     try:
         if command.describe:
-            print(describe_files(command).to_string(index=False), flush=True)
+            _print_table(describe_files(command))
         else:
             _check_outputs(command)
             _save_and_print(command)
@@ -79,6 +81,13 @@ def _save_and_print(command: Command) -> None:
     print(report.brief() if outputs else report, flush=True)
     for output in outputs:
         print(f"Saved {output}")
+
+
+def _print_table(frame: pd.DataFrame) -> None:
+    rows = [frame.columns.tolist(), *frame.astype(str).to_numpy().tolist()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip(), flush=True)
 
 
 def _print_error(message: str) -> None:

@@ -12,8 +12,8 @@ from sigtest.accessor import SigtestAccessor
 from sigtest.cli.flags import Command
 from sigtest.columns.measures import direction_of
 from sigtest.columns.names import columns_called, listed
-from sigtest.columns.questions.missing_columns import MissingColumnsError
 from sigtest.columns.results import describe
+from sigtest.columns.schema import MissingColumnsError
 from sigtest.columns.table import Table
 from sigtest.errors import Answer, Keyword, MissingResultsWarning, ResultsError
 from sigtest.io.example import example_file

@@ -1,22 +1,21 @@
 """How a table was read: a row for each column, or a line for a message."""
 
-from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
 
-from sigtest.columns.directions import direction_columns
+from sigtest.columns.directions import UNSTATED, direction_columns
 from sigtest.columns.measures import direction_of
 from sigtest.columns.names import Roles, unused_columns
-from sigtest.columns.table import Table
+from sigtest.columns.table import PATH_COLUMNS, Table
 from sigtest.phrases import listing
 
 _LONGEST_EXAMPLE = 30  # characters
 
 
-def describe_columns(table: Table, roles: Roles, by: Collection[int] = ()) -> pd.DataFrame:
+def describe_columns(table: Table, roles: Roles, by: tuple[int, ...]) -> pd.DataFrame:
     """Each column's role or "ignored", its number of distinct values, and the first two."""
-    uses = roles | {"by": tuple(by), "direction": tuple(direction_columns(table))}
+    uses = _uses(table, roles, by)
     rows = []
     for at, name in enumerate(table.names):
         role = ", ".join(role for role, columns in uses.items() if at in columns) or "ignored"
@@ -32,27 +31,39 @@ def with_examples(table: Table, at: int, most: int = 3) -> str:
     return f"{listing([table.names[at]])} ({', '.join(examples)})"
 
 
-def roles_in_words(table: Table, roles: Roles, *, with_direction: bool = True) -> str:
-    """Such as "algorithm='model', fold='fold', score='roc_auc' (higher is better)"."""
-    phrases = []
-    for role, columns in roles.items():
-        names = listing(table.names[at] for at in columns)
-        phrases.append(f"{role}={names}" if len(columns) == 1 else f"{role}=[{names}]")
-        higher = direction_of(table.names[columns[0]])
-        stated = with_direction and role == "score" and len(columns) == 1 and higher is not None
-        if stated and not (table.numbers(columns[0]) < 0).any():
-            phrases[-1] += f" ({'higher' if higher else 'lower'} is better)"
-    return ", ".join(phrases)
-
-
 def read_so_far(table: Table, roles: Roles) -> str:
-    """The last line of a question."""
-    return f"Read so far: {roles_in_words(table, roles)}." if roles else ""
+    """The last line of a question, such as "Read so far: algorithm='model', fold='fold'."."""
+    phrases = _phrases(table, roles)
+    if len(scores := roles.get("score", ())) == 1:
+        higher = direction_of(table.names[scores[0]])
+        if higher is not None and not (table.numbers(scores[0]) < 0).any():
+            phrases["score"] += f" ({'higher' if higher else 'lower'} is better)"
+    return f"Read so far: {', '.join(phrases.values())}." if roles else ""
 
 
-def ignored_columns(table: Table, roles: Roles, by: Collection[int]) -> list[int]:
-    used = {*by, *direction_columns(table)}
-    return [at for at in unused_columns(table.names, roles) if at not in used]
+def reading_in_words(table: Table, roles: Roles, by: tuple[int, ...]) -> str:
+    """The first lines of a printed report."""
+    uses = _uses(table, roles, by)
+    ignored = [table.names[at] for at in unused_columns(table.names, uses)]
+    added = (*PATH_COLUMNS, UNSTATED)  # by the readers
+    ignored = [name for name in ignored if not (table.from_file and name in added)]
+    sentence = f"Read as {', '.join(_phrases(table, uses).values())}."
+    return f"{sentence} Ignored: {listing(ignored)}." if ignored else sentence
+
+
+def _uses(table: Table, roles: Roles, by: tuple[int, ...]) -> Roles:
+    """The roles, and the two other things that a column can be read for."""
+    stated = [at for at in direction_columns(table) if table.holds_labels(at)]
+    return roles | {"by": by, "direction": tuple(stated)}
+
+
+def _phrases(table: Table, roles: Roles) -> dict[str, str]:
+    names = {role: listing(table.names[at] for at in columns) for role, columns in roles.items()}
+    return {
+        role: f"{role}={names[role]}" if len(columns) == 1 else f"{role}=[{names[role]}]"
+        for role, columns in roles.items()
+        if columns
+    }
 
 
 def _distinct(table: Table, at: int) -> Any:

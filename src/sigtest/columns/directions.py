@@ -8,6 +8,9 @@ from sigtest.errors import ResultsError
 from sigtest.phrases import shown
 from sigtest.stats.arrays import Floats
 
+# The readers add this column, empty, to a wide table whose direction must be asked for.
+UNSTATED = "higher_better"
+
 _YES_OR_NO = dict.fromkeys(["true", "yes", "y", "1", "1.0"], 1.0) | dict.fromkeys(
     ["false", "no", "n", "0", "0.0"], 0.0
 )

@@ -91,18 +91,17 @@ class Reading:
         """
         if unit not in self.roles:
             return False
-        rows = self.table.labels(at).codes >= 0
-        scope = [role for role in ("dataset", "metric", "repeat", "run") if role != unit]
-        if unit in ("dataset", "run"):
-            scope = scope[: scope.index("metric") + 1]
+        rows = (self.table.labels(at).codes >= 0) & ~failed_rows(self.table, self.roles)
+        outer = ("dataset", "metric") + (() if unit in ("dataset", "run") else ("repeat", "run"))
+        scope = [role for role in outer if role != unit]
         own = ["algorithm", *scope]
         groups = self.count(own, at, rows=rows)
         units = self.count([*own, unit], rows=rows)
         if not self.count(own, rows=rows) < groups <= NEARLY_ALL * units:
             return False
         shared = [*scope, unit]
-        alike = self.count(shared, rows=rows) >= NEARLY_ALL * self.count(shared, at, rows=rows)
-        return alike or unit == "run"
+        agreement = self.count(shared, rows=rows) / self.count(shared, at, rows=rows)
+        return unit == "run" or agreement >= (NEARLY_ALL if unit == "item" else 1)
 
     def follows_algorithm(self, at: int) -> bool:
         """Whether each algorithm has one label in a column."""

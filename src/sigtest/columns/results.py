@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sigtest.columns import failures, schema
-from sigtest.columns.description import describe_columns, ignored_columns, roles_in_words
+from sigtest.columns.description import describe_columns, reading_in_words
 from sigtest.columns.grouping import KEYED, Reading
 from sigtest.columns.keys import Split, asked_by, keyed_rows, splits_of
 from sigtest.columns.labels import numbered
@@ -103,13 +103,7 @@ class Results:
 
     def in_words(self, by: Any) -> str:
         """How the table was read, in a line or two."""
-        table, roles = self.long.table, self.long.roles
-        columns = by_columns(table, by)
-        used = roles_in_words(
-            table, roles | ({"by": columns} if columns else {}), with_direction=False
-        )
-        ignored = [table.names[at] for at in ignored_columns(table, roles, columns)]
-        return f"Read as {used}." + (f" Ignored: {listing(ignored, 8)}." if ignored else "")
+        return reading_in_words(self.long.table, self.long.roles, by_columns(self.table, by))
 
     def standardised(self) -> pd.DataFrame:
         """A copy of the frame with the standard column names and numeric scores."""

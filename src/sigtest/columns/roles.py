@@ -48,7 +48,7 @@ def find_roles(table: Table, named: Mapping[str, Any], by: tuple[int, ...] = ())
     order = ["metric", "dataset", "fold", "item", "repeat", "run", "cluster"]
     if "item" in map(plain, table.names):
         order.insert(1, order.pop(order.index("item")))
-    for role in filter(is_open, order if "algorithm" in reading.roles else []):
+    for role in filter(is_open, order):
         # A column of runs or items that only marks the parts is not needed as a key.
         within = replace(reading, by=by) if role in ("item", "run", "cluster") else reading
         reading = reading.with_role(

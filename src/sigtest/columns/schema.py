@@ -148,6 +148,10 @@ def _refuse_numbers(long: Long, failures: pd.DataFrame) -> None:
         raise ResultsError(f"The column {shown(name)} must hold plain numbers.")
 
 
+class MissingColumnsError(ResultsError):
+    """The table lacks a column that any test would need."""
+
+
 class UnsplitError(ResultsError):
     """A refusal that ``by`` may lift, so it waits until a method is called."""
 

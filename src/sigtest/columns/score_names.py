@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.columns.directions import direction_columns
+from sigtest.columns.directions import UNSTATED
 from sigtest.columns.long import Long
 from sigtest.columns.measures import ContradictedName, direction_of, is_neutral, measure_of
 from sigtest.columns.names import candidacy, find_column, plain, role_of, words_of
@@ -70,12 +70,10 @@ def _ambiguity_of_labels(column: Hashable, labels: "pd.Index[Any]") -> str:
 def _sign_of_a_loss(long: Long) -> str:
     """Say what in the unused columns suggests that the scores are losses, if anything does."""
     table, scores = long.table, long.numbers["score"]
-    for at in direction_columns(table):
-        if not table.holds_labels(at):
-            return (
-                f"The column {shown(table.names[at])} is empty, as it is for a wide table that "
-                "names no measure and whose datasets differ in scale. Errors often do"
-            )
+    if UNSTATED in table.names and not table.holds_labels(table.names.index(UNSTATED)):
+        return (
+            "The wide table named no measure, and its datasets differ in scale as errors often do"
+        )
     for at in unused_metrics(long):
         if losses := [label for label, higher in _directions(long, at).items() if higher is False]:
             return f"The unused column {shown(table.names[at])} says {shown(losses[0])}"

@@ -14,6 +14,8 @@ from sigtest.phrases import listing, shown
 from sigtest.stats.arrays import Floats
 from sigtest.stats.tolerance import precision_of
 
+PATH_COLUMNS = ("folder", "file", "file_name")  # the readers add these to tell files apart
+
 _TRUTHS = {"true": "1", "false": "0"}
 
 

@@ -14,8 +14,6 @@ from sigtest.io.formats.files import DECOMPRESSORS
 from sigtest.io.limits import check_shape
 from sigtest.io.raw_table import TEXT, as_text, clean_text
 
-PATH_COLUMNS = ("file", "folder", "file_name")
-
 # lm-evaluation-harness ends a file's name with the time of its run.
 _TIMESTAMP = re.compile(r"_\d{4}-\d\d-\d\dT[\d:.-]+$")
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 import pandas as pd
 
-from sigtest.columns.directions import direction_columns
+from sigtest.columns.directions import UNSTATED, direction_columns
 from sigtest.columns.names import KEYS, candidacy, find_column, role_of
 from sigtest.columns.results import check_results
 from sigtest.columns.roles import find_roles
@@ -190,7 +190,7 @@ def _load_tables(
     if not _is_wide(tables[0], request):
         named |= {"rows": request.rows} if request.rows else {}
     elif "score" in frame and _direction_is_in_doubt(Table(frame), named):
-        frame["higher_better"] = np.nan  # so that it is asked for when it is needed
+        frame[UNSTATED] = np.nan
     return LoadedResults(frame, named, tables[0].other_sheets)
 
 

@@ -23,8 +23,8 @@ from sigtest.phrases import listing, shown
 from sigtest.stats.arguments import is_number
 from sigtest.stats.arrays import Floats, Ints
 
-# An unbiased estimate of a distance can fall a little below 0: by this share of its largest value.
-_SLIGHTLY = 0.1
+# An unbiased estimate of a distance can fall below 0 now and then: up to this share of the time.
+_NOW_AND_THEN = 0.25
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ class Metric:
     @property
     def title(self) -> str:
         """The measure's name, or nothing if it is as neutral as "score"."""
-        return "" if is_neutral(str(self.name)) else str(self.name).strip()
+        name = str(self.name).encode(errors="backslashreplace").decode().strip()
+        return "" if is_neutral(name) else name
 
     @property
     def direction_is_evident(self) -> bool:
@@ -146,7 +147,8 @@ class Metric:
             return ""
         algorithm = rows.keys["algorithm"]
         below, above = (np.bincount(algorithm.codes, side) > 0 for side in (losses < 0, losses > 0))
-        if not (below & ~above).any() and -np.nanmin(losses) <= _SLIGHTLY * np.nanmax(losses):
+        seldom = (losses < 0).mean() < _NOW_AND_THEN and not measure.negated
+        if seldom and not (below & ~above).any():
             return ""
         culprits = np.flatnonzero(below & ~above if (below & ~above).any() else below)
         return (

@@ -1,21 +1,19 @@
 """The questions for a table in which no column is known to be the algorithm or the score."""
 
 import re
+from collections.abc import Hashable
 
 from sigtest.columns.description import read_so_far, with_examples
 from sigtest.columns.grouping import Reading
 from sigtest.columns.names import role_of, spelling
 from sigtest.columns.questions.repeated_keys import could_label
-from sigtest.errors import Answer, ResultsError
+from sigtest.columns.schema import MissingColumnsError
+from sigtest.columns.table import PATH_COLUMNS
+from sigtest.errors import Answer, Keyword, Pieces, ResultsError
 from sigtest.phrases import listing, shown
 
 _MOST_ANSWERS = 6
 _NUMBERED = re.compile(r"(fold|run|seed|rep|repeat|split|resample)?\d+")
-_PATHS = ("folder", "file")  # the readers add these columns
-
-
-class MissingColumnsError(ResultsError):
-    """A required role has no column."""
 
 
 def missing_columns(reading: Reading) -> ResultsError:
@@ -31,7 +29,9 @@ def missing_columns(reading: Reading) -> ResultsError:
     unknown = [at for at in numeric if role_of(table.names[at]) in (None, "algorithm")]
     unknown = [at for at in unknown if not spelling(table.names[at]).startswith("unnamed")]
     if "score" not in roles and unknown and (truths := reading.named_for("truth")):
-        return predictions_error([table.names[at] for at in unknown], table.names[truths[0]])
+        way_out: Pieces = [" If one is a score already, name it with ", Keyword("score"), "."]
+        columns = [table.names[at] for at in unknown]
+        return predictions_error(columns, table.names[truths[0]], *way_out * ("algorithm" in roles))
 
     lacking = [role for role in ("algorithm", "score") if role not in roles]
     evidence = (
@@ -54,11 +54,14 @@ def missing_columns(reading: Reading) -> ResultsError:
     return MissingColumnsError.asking(f"{evidence} {question}", answers, read_so_far(table, roles))
 
 
-def predictions_error(columns: list[object], truth: object) -> ResultsError:
+def predictions_error(
+    columns: list[Hashable], truth: object, *way_out: str | Keyword
+) -> ResultsError:
     return ResultsError(
-        f"Beside the true values in {shown(truth)}, {listing(columns)} may hold predictions, whose "
-        "mean says nothing of how good they are. Give each row its score, such as its absolute "
-        f"error, or 1 if it is right. If these are scores already, drop the column {shown(truth)}."
+        f"The column {shown(truth)} holds true values, so {listing(columns)} may hold predictions, "
+        "whose mean says nothing of how good they are. Give each row its score, such as its "
+        "absolute error, or 1 if it is right.",
+        *way_out or [f" If these are scores already, drop the column {shown(truth)}."],
     )
 
 
@@ -66,7 +69,7 @@ def _algorithm_answers(reading: Reading, numeric: list[int]) -> list[Answer]:
     """An answer for each column that could name the algorithms."""
     table, names = reading.table, reading.table.names
     own = [at for at in reading.candidates("algorithm") if table.labels(at).size > 1]
-    paths = [at for at in reading.unused if names[at] in _PATHS and table.labels(at).size > 1]
+    paths = [at for at in reading.unused if names[at] in PATH_COLUMNS and table.labels(at).size > 1]
     others = [at for at in reading.unused if role_of(names[at]) is None and could_label(table, at)]
     others = [at for at in others if at not in numeric or "score" in reading.roles]
     answers = [
@@ -85,7 +88,8 @@ def _score_answers(reading: Reading, columns: list[int], *, may_be_long: bool) -
     names = [table.names[at] for at in columns]
     numbered = sum(bool(_NUMBERED.fullmatch(spelling(name))) for name in names) > 1
     answers = []
-    if len(columns) > 1:
+    # A tracker's columns, such as metrics.acc, are measures.
+    if sum(not spelling(name).startswith("metrics") for name in names) > 1:
         kind = "dataset, fold or run" if numbered or "algorithm" in reading.roles else "algorithm"
         python = "" if table.from_file else "sigtest.from_wide(results)"
         meaning = f"in a column for each {kind}: {listing(names, 8)}"

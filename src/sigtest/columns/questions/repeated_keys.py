@@ -11,7 +11,7 @@ from sigtest.columns.grouping import KEYED, NEARLY_ALL, Reading
 from sigtest.columns.labels import Labels, count_repeats, merged, numbered
 from sigtest.columns.measures import direction_of
 from sigtest.columns.names import KEYS, SIZES, role_of, spelling
-from sigtest.columns.schema import UnsplitError, repeated
+from sigtest.columns.schema import MissingColumnsError, UnsplitError, repeated
 from sigtest.columns.status import failed_rows
 from sigtest.columns.table import Table
 from sigtest.errors import Answer, ResultsError
@@ -46,7 +46,7 @@ def repeated_keys(reading: Reading, asked: list[Hashable]) -> ResultsError:
     table, roles = reading.table, reading.roles
     keys = reading.labels(KEYED)
     if not count_repeats(keys, len(table)):
-        return ResultsError(
+        return MissingColumnsError(
             "Each algorithm has one score, which cannot be tested: the results have no 'dataset' "
             "or 'fold' column, nor 'run' or 'item'. A test needs each algorithm's score on every "
             "item of the test set, every fold, several runs or several datasets."
@@ -84,7 +84,7 @@ def repeated_keys(reading: Reading, asked: list[Hashable]) -> ResultsError:
     subject = "it" if len(differing) == 1 else shown(table.names[at])
     question = f"What is {subject}?"
     if _is_stage(table, at):
-        question = f"Such rows follow one another, so they are not independent. {question}"
+        question = f"Such rows are not independent of one another. {question}"
     return error.asking(
         f"{evidence} They differ in {columns}. {question}", answers, read_so_far(table, roles)
     )

@@ -8,8 +8,8 @@ import pandas as pd
 
 from sigtest.columns.measures import direction_of
 from sigtest.columns.names import LABELS, listed, plain, spelling
+from sigtest.columns.table import PATH_COLUMNS
 from sigtest.errors import Keyword, ResultsError
-from sigtest.io.joining import PATH_COLUMNS
 from sigtest.io.limits import check_shape
 from sigtest.io.numbers import parse_scores
 from sigtest.io.raw_table import RawTable, as_text, display_names, has_digits, is_text
