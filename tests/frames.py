@@ -92,3 +92,14 @@ def profile_rows(runs, thresholds=None, over="auto", **options):
     parts, options = runs._prepare(options)
     frames = [profile(part, options, thresholds, over).frame() for part in parts]
     return pd.concat(frames, ignore_index=True)
+
+
+def equal_variance_df(x, y):
+    """Welch's degrees of freedom for two samples, if their variances were equal."""
+    n, m = len(x), len(y)
+    return (1 / n + 1 / m) ** 2 / (1 / (n**2 * (n - 1)) + 1 / (m**2 * (m - 1)))
+
+
+def own_run_labels(frame):
+    """The same scores, with run labels that no two datasets share."""
+    return frame.assign(run=frame["dataset"].astype(str) + "/" + frame["run"].astype(str))

@@ -29,8 +29,8 @@ from sigtest.keywords import with_keywords
 from sigtest.options import (
     Amount,
     DescribeOptions,
-    DrawOptions,
     FamilyOptions,
+    LevelOptions,
     OmnibusOptions,
     Options,
     PairOptions,
@@ -214,7 +214,7 @@ class SigtestAccessor:
         aggregate: str | Sequence[str] = "auto",
         over: str = "auto",
         baseline: Hashable | None = None,
-        **options: Unpack[DrawOptions],
+        **options: Unpack[LevelOptions],
     ) -> pd.DataFrame:
         """Each algorithm's aggregate score with its interval, best first.
 
@@ -246,7 +246,7 @@ class SigtestAccessor:
         x: Hashable | None = None,
         y: Hashable | None = None,
         over: str = "auto",
-        **options: Unpack[DrawOptions],
+        **options: Unpack[LevelOptions],
     ) -> pd.DataFrame:
         """The chance that a run of x beats a run of y, with ties as halves, averaged over datasets.
 

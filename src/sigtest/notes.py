@@ -16,7 +16,19 @@ class Note(StrEnum):
     # On the comparison of a pair.
     TOO_FEW_UNITS = "too few units ever to reach the level"
     NO_MEDIAN_INTERVAL = "too few units for an interval of the median"
-    FAILURES_COUNTED = "the adjusted p counts the better one's failed datasets as losses"
+    FAILURES_COUNTED = "the adjusted p counts the better one's failed datasets or items as losses"
+    FAILURES_WITHHOLD = "it does not hold once failed datasets or items count as losses"
+    SHARED_RUNS = (
+        "a run that is lucky on one dataset may be lucky on all, so the result also rests on each "
+        "run's mean over the datasets"
+    )
+    SHARED_RUNS_IGNORED = (
+        "a run that is lucky on one dataset may be lucky on all, which only the automatic interval "
+        "allows for"
+    )
+    RESTS_ON_RESCALING = (
+        "most datasets go against the mean of the rescaled scores, so no verdict rests on it"
+    )
     RANKS_DISAGREE = "the mean and the ranks disagree"
     FIRST_FOLD_DISAGREES = "the mean and the first fold, which decides, disagree"
     DATASETS_DISAGREE = "most datasets go against the mean"
@@ -60,6 +72,7 @@ class Note(StrEnum):
 class PublishedP(NamedTuple):
     """The note on a TIE that the published test, which has no safeguard, calls significant."""
 
+    test: str
     p_value: float
     p_adjusted: float
 
@@ -67,7 +80,7 @@ class PublishedP(NamedTuple):
         p = f"p = {self.p_value:.3g}"
         if self.p_adjusted != self.p_value:
             p += f", adjusted {self.p_adjusted:.3g}"
-        return f"only the published corrected t-test is significant ({p})"
+        return f"only the published {self.test} is significant ({p})"
 
 
 class DatasetsLeftOut(NamedTuple):

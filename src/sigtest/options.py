@@ -151,7 +151,7 @@ class ScoreOptions(Sizes, total=False):
         str,
         _choice(
             "Missing runs are left out, and auto also withholds a win that failures could undo. "
-            "With worst, they take the worst score on their key.",
+            "With worst, they take the worst score, on their key or of their own.",
             *("auto", "drop", "worst", "refuse"),
         ),
     ]
@@ -194,13 +194,9 @@ class OmnibusOptions(TestOptions, total=False):
     ]
 
 
-class DrawOptions(LevelOptions, total=False):
+class SamplingOptions(TestOptions, total=False):
     draws: Annotated[int, Option("The size of a Monte Carlo sample.", "int", 50_000, parse=int)]
     seed: Annotated[int, Option("The same seed gives the same numbers.", "int", 0, parse=int)]
-
-
-class SamplingOptions(TestOptions, DrawOptions, total=False):
-    pass
 
 
 class FamilyOptions(TestOptions, total=False):

@@ -22,7 +22,7 @@ from sigtest.errors import Keyword, ResultsError
 from sigtest.keywords import with_keywords
 from sigtest.options import (
     Amount,
-    DrawOptions,
+    LevelOptions,
     Names,
     Option,
     Options,
@@ -115,7 +115,7 @@ class PosteriorPlotOptions(FigureOptions, SamplingOptions, total=False):
     pass
 
 
-class BoardPlotOptions(FigureOptions, DrawOptions, total=False):
+class BoardPlotOptions(FigureOptions, LevelOptions, total=False):
     pass
 
 

@@ -38,6 +38,15 @@ def test_where_the_floor_does_not_bind_auto_is_the_published_test_to_the_digit(r
     assert_frame_equal(runs.omnibus(), runs.omnibus(test="corrected_anova"), check_exact=True)
 
 
+@pytest.mark.parametrize(
+    ("resamples", "tested", "test"),
+    [(10, 150, "corrected_t"), (11, 150, "guarded_t"), (10, 75, "guarded_t")],
+)
+def test_only_few_resamples_with_large_test_sets_go_without_the_floor(resamples, tested, test):
+    frame = random_results(2, 1, resamples).rename(columns={"fold": "seed"})
+    assert frame.sigtest.all_pairs(n_train=300, n_test=tested)["test"].item() == test
+
+
 def test_the_omnibus_test_of_several_takes_the_floor():
     runs = random_results(4, 1, 10, repeats=10).sigtest
     guarded, plain = runs.omnibus().iloc[0], runs.omnibus(test="rm_anova").iloc[0]

@@ -9,7 +9,7 @@ import statsmodels.api as sm
 from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
-from tests.analysis.test_leaderboard import EVERY
+from tests.analysis.test_leaderboard import EVERY, fitting
 from tests.frames import random_items, random_results, random_runs, results_of, wide_means
 
 
@@ -65,7 +65,9 @@ def test_right_or_wrong_items_have_wilsons_interval(right):
 def test_equal_clusters_count_as_one_item_each_and_runs_add_their_own_variance():
     frame = random_items(2, 40, runs=3).assign(cluster=lambda rows: rows["item"] // 5)
     clusters, runs = (own(frame).groupby(key)["score"].mean() for key in ("cluster", "run"))
-    expected = student(runs.mean(), [clusters.var() / 8, runs.var() / 3], [7, 2])
+    variances = np.array([clusters.var() / 8, runs.var() / 3])
+    df = min(variances.sum() ** 2 / (variances**2 / [7, 2]).sum(), 4 / (1 / 7 + 1 / 2))
+    expected = student(runs.mean(), variances.sum(), df)
     rows = frame.sigtest.leaderboard()
     assert ends(rows) == expected
     assert "items in clusters and independent runs" in rows["method"][0]
@@ -124,13 +126,17 @@ def test_what_paired_folds_share_does_not_blur_a_comparison():
     hard = rng.uniform(0.1, 0.5, 10)
     errors = {name: hard * rng.normal(1 + 0.05 * i, 0.005, 10) for i, name in enumerate("abcd")}
     paired, apart = (
-        results_of(errors, unit).sigtest(higher_better=False) for unit in ("fold", "run")
+        pd.concat(results_of(errors, unit).assign(dataset=name) for name in "xy").sigtest(
+            higher_better=False
+        )
+        for unit in ("fold", "run")
     )
-    assert ends(paired.leaderboard("mean_rank"), "b") == pytest.approx([1.5, 2.5], abs=0.01)
-    assert ends(apart.leaderboard("mean_rank"), "b") == [1, 4]
-    assert ends(paired.leaderboard("skill", baseline="b"), "a")[0] > 0.03
+    low, high = ends(paired.leaderboard("mean_rank", "runs"), "b")
+    assert 1.5 <= low < 2 < high <= 2.5
+    assert np.ptp(ends(apart.leaderboard("mean_rank", "runs"), "b")) > 2.5
+    assert ends(paired.leaderboard("skill", "runs", "b"), "a")[0] > 0.03
     assert ends(apart.leaderboard("skill", baseline="b"), "a")[0] < 0
-    assert ends(paired.leaderboard("improvability"), "b")[0] > 0.03
+    assert ends(paired.leaderboard("improvability", "runs"), "b")[0] > 0.03
 
 
 @pytest.mark.parametrize(
@@ -148,7 +154,7 @@ def test_what_paired_folds_share_does_not_blur_a_comparison():
     ],
 )
 def test_nothing_to_resample_gives_no_interval_and_a_note(frame, over, note):
-    rows = frame.sigtest.leaderboard(EVERY, over, "a0")
+    rows = frame.sigtest.leaderboard(fitting(frame), over, "a0")
     assert rows["estimate"].notna().all()
     assert rows[["ci_low", "ci_high"]].isna().all(axis=None)
     assert rows.query("algorithm != 'a0'")["note"].str.contains(f"no interval.*{note}").all()

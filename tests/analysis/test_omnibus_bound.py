@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.oneway import anova_oneway
 
-from tests.frames import random_items, random_runs
+from tests.frames import equal_variance_df, random_items, random_runs
 
 
 @pytest.mark.parametrize("counts", [[3, 3, 3, 3], [2, 10, 10], [4, 7, 5, 9], [12, 3, 3]])
@@ -19,7 +19,7 @@ def test_on_runs_welchs_anova_stands_only_where_a_pair_bears_it_out(counts):
         pairs = []
         for x, y in combinations(groups, 2):
             t = stats.ttest_ind(x, y, equal_var=False)
-            pairs.append(2 * stats.t.sf(abs(t.statistic), min(t.df, 2 * min(len(x), len(y)) - 2)))
+            pairs.append(2 * stats.t.sf(abs(t.statistic), min(t.df, equal_variance_df(x, y))))
         bound, published = min(len(pairs) * min(pairs), 1), anova_oneway(groups).pvalue
         row = frame.sigtest.omnibus().iloc[0]
         raised = published < 0.05 <= bound

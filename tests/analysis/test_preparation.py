@@ -53,7 +53,8 @@ def test_the_fallback_stands_in_on_the_same_key_even_if_it_is_not_kept(gappy):
 @pytest.mark.parametrize(("metric", "worst"), [("accuracy", "min"), ("rmse", "max")])
 def test_the_worst_score_follows_the_direction(gappy, metric, worst):
     table = by_fold(gappy)
-    expected = table.apply(lambda column: column.fillna(table.agg(worst, axis=1)))
+    own = table.groupby("dataset").transform(worst).fillna(table.agg(worst))
+    expected = table.fillna(own.apply(lambda column: table.assign(own=column).agg(worst, axis=1)))
     assert_frame_equal(
         gappy.assign(metric=metric).sigtest.pivot("fold", missing="worst").loc[metric], expected
     )
@@ -199,7 +200,7 @@ def test_runs_count_as_filled_by_the_fallback_or_else_by_the_worst():
     scores = {"ours": [np.nan, np.nan, 3, 4], "spare": [1, np.nan, 2, 2], "rival": [5, 6, 7, 9]}
     options = {"fallback": "spare", "missing": "worst", "algorithms": ["ours", "rival"]}
     runs = results_of(scores).sigtest(**options)
-    assert runs.pivot()["ours"].tolist() == [1, 6, 3, 4]
+    assert runs.pivot()["ours"].tolist() == [1, 1, 3, 4]
     assert runs.coverage()["filled"].tolist() == [2, 0]
     assert "2 missing runs filled" in runs.all_pairs()["method"][0]
 

@@ -11,7 +11,7 @@ from statsmodels.stats.power import TTestIndPower
 from statsmodels.stats.weightstats import ttost_ind
 
 from sigtest import ResultsError
-from tests.frames import allow_gaps, random_results, random_runs, results_of
+from tests.frames import allow_gaps, own_run_labels, random_results, random_runs, results_of
 
 
 def groups(frame):
@@ -77,7 +77,7 @@ def test_auto_follows_the_number_of_datasets(datasets, test, omnibus, about):
 
 
 def test_the_suite_follows_its_formula_in_every_method():
-    frame = random_runs([3, 5], 4)
+    frame = own_run_labels(random_runs([4, 4], 4))
     (difference, error, df), runs = suite_by_hand(frame), frame.sigtest
     law, row = stats.t(df, difference, error), runs.all_pairs().iloc[0]
     assert (row["p_value"], row["n"]) == pytest.approx((2 * law.sf(0), 4))
@@ -95,7 +95,7 @@ def test_a_suite_with_a_single_run_on_one_dataset_is_tested_across():
 
 
 def test_a_suite_is_ranked_by_its_mean_and_says_when_most_datasets_go_against_it():
-    frame = random_runs([5, 5], 4)
+    frame = own_run_labels(random_runs([5, 5], 4))
     lead = np.where(frame["dataset"] == "d0", 30, -3) * (frame["algorithm"] == "a0")
     runs = frame.assign(score=frame["score"] + lead).sigtest
     row = runs.all_pairs().iloc[0]

@@ -74,10 +74,11 @@ def test_ranks_with_gaps_and_an_algorithm_that_never_ran():
         {"a": [3, 3, 1, 1], "b": [2, 2, 2, 2], "c": [1, 9, nan, nan], "d": [nan] * 4, "e": [0] * 4}
     )
     ranking = frame.sigtest.ranking().set_index("algorithm")
+    # c loses to everyone on the two datasets where it failed.
     assert ranking["mean_rank"].to_dict() == pytest.approx(
-        {"a": 2, "b": 2, "c": 2, "e": 4, "d": nan}, nan_ok=True
+        {"a": 1.75, "b": 1.75, "c": 3, "e": 3.5, "d": nan}, nan_ok=True
     )
-    assert ranking.index.tolist() == ["c", "a", "b", "e", "d"]
+    assert ranking.index.tolist() == ["a", "b", "c", "e", "d"]
     assert ranking.loc["d", "groups"] == ""
 
 

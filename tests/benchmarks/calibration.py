@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 import warnings
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,24 @@ from tests.benchmarks.rates import ERRORS
 from tests.benchmarks.timing import DOCS, machine, publish, table
 
 LEVEL = 0.05
+GUARDED = {
+    **{
+        f"{runs} runs against 10": ("runs", "normal, deviations 1:1", f"{runs} v 10")
+        for runs in (2, 3, 5)
+    },
+    **{f"Items by {runs} seeds": ("items", "× seeds, unlike", str(runs)) for runs in (2, 3)},
+    **{
+        f"{runs} models on {count} benchmarks, correlation {correlation}": (
+            "runs",
+            f"one model on {count} benchmarks, correlation {correlation}",
+            f"{runs} v {runs}",
+        )
+        for count, correlation, runs in product((4, 12), (0, 0.5), (2, 3, 5))
+    },
+    "One fails where it would do badly, 30 datasets": ("datasets", "failures", "30"),
+    "All fail at random, 10 datasets": ("datasets", "missing", "10"),
+    "One gives no answer where it would be wrong, 100 items": ("items", "failures", "100"),
+}
 
 
 def measure(cells, trials, seed):
@@ -78,6 +97,20 @@ def by_plan(rows, trials):
     return table(header, lines)
 
 
+def by_guard(rows):
+    """Single cells with and without the guards."""
+    cells = rows.set_index(["design", "setting", "size"])
+    lines = []
+    for label, cell in GUARDED.items():
+        rates = (
+            100 * cells.loc[cell, ["pair", "unguarded pair", "guarded power", "unguarded power"]]
+        )
+        lines.append(
+            [label, "{:.1f} / {:.1f}".format(*rates[:2]), "{:.0f} / {:.0f}".format(*rates[2:])]
+        )
+    return table(["Experiment", "Pair", "Power"], lines)
+
+
 def plot(rows, trials):
     figure = Figure(figsize=(10, 6), layout="constrained")
     axes, jitter = figure.subplots(2, 2, sharex=True, sharey=True), np.random.default_rng(0)
@@ -108,6 +141,7 @@ def write_page(rows, trials):
         "datasets": by_setting(designs["datasets"], "Differences", trials),
         "runs": by_setting(designs["runs"], "Runs", trials),
         "items": by_setting(designs["items"], "Items", trials),
+        "guards": by_guard(rows),
     }
     for name, text in parts.items():
         publish("calibration.md", name, text)

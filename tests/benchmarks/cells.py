@@ -9,7 +9,14 @@ import pandas as pd
 
 from tests.benchmarks import experiments
 from tests.benchmarks.cross_validation import MIXED, PROBLEMS, by_folds, cached_scores, generator
-from tests.benchmarks.rates import power, published_rates, rates, usual_clustered, usual_t
+from tests.benchmarks.rates import (
+    power,
+    published_rates,
+    rates,
+    unguarded_rates,
+    usual_clustered,
+    usual_t,
+)
 
 PLANS = [(1, 2), (5, 2), (1, 3), (5, 3), (1, 5), (2, 5), (10, 5), (1, 10), (3, 10), (10, 10)]
 KINDS = ["normal", "tied", "scales", "related", "missing", "failures", "skewed"]
@@ -48,14 +55,18 @@ def fold_cells(cache):
             yield Cell("folds", setting, size, partial(measure, name, learner, samples, *plan))
 
 
-def _cell(design, setting, size, draw, *, usual=None, batch=None, **tests):
+def _cell(design, setting, size, draw, *, usual=None, batch=None, unguarded=None, **tests):
+    """``unguarded`` has the options under which the same test goes without the default's guards."""
+
+    def of_frame(frame):
+        found = rates(frame, **tests) | ({"usual": usual(frame)} if usual else {})
+        return found | (unguarded_rates(frame, **unguarded) if unguarded else {})
+
     def measure(trials, seed):
         rng, step = generator(seed, design, setting, size), batch or trials
         sizes = [min(step, trials - done) for done in range(0, trials, step)]
         frames = (draw(count, rng) for count in sizes)
-        batches = pd.DataFrame(
-            rates(frame, **tests) | ({"usual": usual(frame)} if usual else {}) for frame in frames
-        )
+        batches = pd.DataFrame(map(of_frame, frames))
         return (batches.mul(sizes, axis=0).sum() / trials).to_dict()
 
     return Cell(design, setting, str(size), measure)
@@ -65,7 +76,8 @@ def dataset_cells():
     pooled = partial(usual_t, unit=["dataset", "fold"])
     for kind, count in product(KINDS, (2, 3, 5, 6, 9, 10, 30)):
         draw = partial(experiments.datasets, kind, count)
-        yield _cell("datasets", kind, count, draw, usual=pooled)
+        unguarded = {"missing": "drop"} if kind in ("missing", "failures") else None
+        yield _cell("datasets", kind, count, draw, usual=pooled, unguarded=unguarded)
 
 
 def atari_runs(data):
@@ -80,22 +92,32 @@ def run_cells(data):
     equal_counts = [(2, 2), (3, 3), (5, 5), (10, 10)]
     unequal_counts = [(2, 10), (3, 10), (5, 10), (10, 3)]
 
-    def cell(setting, counts, experiment, **tests):
+    def cell(setting, counts, experiment, **options):
         size = "{} v {}".format(*counts)
-        return _cell("runs", setting, size, partial(experiment, counts), **tests)
+        return _cell("runs", setting, size, partial(experiment, counts), **options)
+
+    def unguarded(games):
+        return {"test": "welch" if games == 1 else "suite_t" if games < 10 else "wilcoxon"}
 
     for games, counts in product((1, 2, 5, 9, 26), equal_counts):
         setting = f"Atari, {games} of the games"
-        yield cell(setting, counts, partial(experiments.real_runs, pool, games))
+        experiment = partial(experiments.real_runs, pool, games)
+        yield cell(setting, counts, experiment, unguarded=unguarded(games))
     for counts in equal_counts:
         suite = partial(experiments.real_runs, pool, 26)
         yield cell("Atari, 26 as a suite", counts, suite, test="suite_t", omnibus="suite_anova")
     for games, counts in product((1, 5), unequal_counts):
         setting = f"Atari, {games} of the games, unequal counts"
-        yield cell(setting, counts, partial(experiments.real_runs, pool, games))
+        experiment = partial(experiments.real_runs, pool, games)
+        yield cell(setting, counts, experiment, unguarded=unguarded(games))
     for (spread, games), counts in product([(1, 1), (4, 1), (4, 5)], equal_counts + unequal_counts):
         setting = f"normal, deviations {spread}:1" + (f", {games} datasets" if games > 1 else "")
-        yield cell(setting, counts, partial(experiments.normal_runs, spread, games))
+        experiment = partial(experiments.normal_runs, spread, games)
+        yield cell(setting, counts, experiment, unguarded=unguarded(games))
+    for games, correlation, runs in product((4, 12), (0, 0.2, 0.5, 0.8), (2, 3, 5, 10)):
+        setting = f"one model on {games} benchmarks, correlation {correlation}"
+        draw = partial(experiments.models_on_benchmarks, correlation, games, runs)
+        yield _cell("runs", setting, f"{runs} v {runs}", draw, unguarded=unguarded(games))
 
 
 def item_cells(data):
@@ -109,4 +131,13 @@ def item_cells(data):
     averaged = partial(usual_t, unit=["item"])
     for (setting, spread), runs in product({"alike": 0, "unlike": 0.3}.items(), (2, 3, 5, 10)):
         draw = partial(experiments.items_by_runs, spread, runs)
-        yield _cell("items", f"× seeds, {setting}", runs, draw, usual=averaged)
+        yield _cell(
+            "items", f"× seeds, {setting}", runs, draw, usual=averaged, unguarded={"test": "item_t"}
+        )
+    for correlation, runs in product((0, 0.8), (2, 5)):
+        draw = partial(experiments.models_on_benchmarks, correlation, 4, runs, items=50)
+        setting = f"× seeds on 4 benchmarks, correlation {correlation}"
+        yield _cell("items", setting, runs, draw, batch=BATCH, unguarded={"test": "suite_t"})
+    for count in (20, 100, 500):
+        draw = partial(experiments.items_with_failures, count)
+        yield _cell("items", "failures", count, draw, unguarded={"missing": "drop"})

@@ -93,6 +93,13 @@ def items(kind, count, trials, rng):
     return as_frame(_answers(advantage, rng, 2.3 if kind == "easy" else 0.3), ["dataset", "item"])
 
 
+def items_with_failures(count, trials, rng):
+    """Algorithm 0 gives no answer to a third of the items that it would get wrong."""
+    frame = items("plain", count, trials, rng)
+    silent = (frame["algorithm"] == 0) & (frame["score"] == 0) & (rng.random(len(frame)) < 1 / 3)
+    return frame.assign(score=frame["score"].mask(silent))
+
+
 def clustered_items(sizes, count, trials, rng):
     """Each trial draws ``count`` of the sizes. Each algorithm has its strong and weak clusters."""
     drawn = np.concatenate([rng.choice(sizes, count, replace=False) for _ in range(trials)])
@@ -119,3 +126,18 @@ def items_by_runs(spread, runs, trials, rng, count=100):
     skill = rng.normal(0, spread, (5, trials, runs, 1)) + 0.3 * IS_BETTER[:, None, None, None]
     right = 0.3 + advantage + skill + rng.normal(size=(5, trials, runs, count)) > 0
     return as_frame(right.astype(float), ["run", "item"])
+
+
+def models_on_benchmarks(correlation, benchmarks, runs, trials, rng, items=None):
+    """Each trained model is scored on every benchmark, where its luck has this correlation.
+
+    The fifth leads by 0.8 standard deviations of the runs, or by three tenths on ``items``.
+    """
+    luck = np.sqrt(correlation) * rng.normal(size=(5, trials, 1, runs))
+    luck = luck + np.sqrt(1 - correlation) * rng.normal(size=(5, trials, benchmarks, runs))
+    if items is None:
+        return as_frame(100 + luck + 0.8 * IS_BETTER[:, None, None, None], ["dataset", "run"])
+    skill = 0.3 * (luck + IS_BETTER[:, None, None, None])[..., None]
+    difficulty = rng.normal(size=(trials, benchmarks, 1, items))
+    right = 0.3 + skill + rng.normal(size=(*luck.shape, items)) > difficulty
+    return as_frame(right.astype(float), ["dataset", "run", "item"])

@@ -31,9 +31,21 @@ def rates(frame, test="auto", omnibus="auto"):
     }
 
 
-def power(frame, test="auto"):
-    better = _among(frame, [1, BETTER]).paired(BETTER, 1, test=test)
+def power(frame, test="auto", rival=1, **options):
+    better = _among(frame, [rival, BETTER]).paired(BETTER, rival, test=test, **options)
     return (better["significance"] == "WIN").mean()
+
+
+def unguarded_rates(frame, **options):
+    """A pair's false positives under options that turn the guards off, and what they cost.
+
+    The power is against algorithm 0, which is the one with few runs.
+    """
+    return {
+        "unguarded pair": _decided(_among(frame, [0, 1]).paired(0, 1, **options)).mean(),
+        "guarded power": power(frame, rival=0),
+        "unguarded power": power(frame, rival=0, **options),
+    }
 
 
 def published_rates(frame):

@@ -84,7 +84,7 @@ PLOTS = {
     "scatter": lambda plot, x, y, **o: plot.scatter(x, y, **o),
     "posterior": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, draws=500, **o),
     "density": lambda plot, x, y, **o: plot.posterior(x, y, rope=0.01, test="t", **o),
-    "leaderboard": lambda plot, x, y, **o: plot.leaderboard(["mean", "win_rate"], **o),
+    "leaderboard": lambda plot, x, y, **o: plot.leaderboard(["mean", "median"], **o),
     "profile": lambda plot, x, y, **o: plot.profile(**o),
 }
 each_plot = pytest.mark.parametrize("draw", PLOTS.values(), ids=PLOTS)

@@ -126,6 +126,7 @@ T_TESTS = _by_name(
     Test(PublishedFolds.t_test, (Folds,), PublishedFolds, ("corrected_anova", "correlated_t")),
     *map(_t_test_of, WITHIN_DATASET),
     _t_test_of(Runs, (Runs, Folds)),
+    Test(Runs.capped_test, (Runs,), Runs, (Runs.omnibus_test.name,)),
     Test(Suite.t_test, (Suite, WithinDataset), None, (Suite.omnibus_test.name,)),
 )
 

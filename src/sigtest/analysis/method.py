@@ -29,6 +29,7 @@ class Method:
     relative: bool = False  # scales differ, so each dataset was divided by its typical score
     test_train_ratio: float = 0.0  # 0 where it plays no part, and NaN where it is unknown
     assumed_folds: int = 0  # folds with no repeats were taken for one k-fold run, with this k
+    df_capped: bool = False  # against few runs that agree by chance
     every_fold: bool = False  # a test across datasets used their folds, and not just their means
     on_ranks: bool = False
     signed: bool = True  # the statistic changes its sign where x and y are swapped
@@ -74,7 +75,7 @@ def preparation_clauses(preparation: Preparation) -> list[str]:
         clauses.append(f"only the {counted(preparation.kept, 'chosen algorithm')}")
     fillers = [] if preparation.fallback is None else [f"the fallback {preparation.fallback}"]
     if preparation.missing not in ("auto", "drop", "refuse"):
-        fillers.append("the worst score on their key")
+        fillers.append("the worst score, on their key or of their own")
     if fillers:
         filled = counted(preparation.filled, "missing run")
         clauses.append(f"{filled} filled with {', else '.join(fillers)}")
@@ -124,6 +125,8 @@ def _test_clauses(method: Method) -> list[str]:
     clauses = [_test_and_units(method)]
     if method.assumed_folds:
         clauses.append(f"assumed to be one {method.assumed_folds}-fold cross-validation")
+    if method.df_capped:
+        clauses.append("degrees of freedom capped for few runs")
     if method.relative:
         clauses.append(f"{_NORMALIZED['relative']}, as the scales differ")
     clauses += preparation_clauses(method.preparation)

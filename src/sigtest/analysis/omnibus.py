@@ -9,6 +9,7 @@ import pandas as pd
 from sigtest.analysis.catalogue import OMNIBUS_TESTS, PAIR_TESTS, TableTest, Test, counterpart
 from sigtest.analysis.method import Method
 from sigtest.analysis.pairs.batches import methods_of
+from sigtest.analysis.pairs.failures import counts_failures
 from sigtest.analysis.pairs.selection import Selection
 from sigtest.analysis.pairs.significance import run_significance_tests
 from sigtest.analysis.plans import (
@@ -23,7 +24,7 @@ from sigtest.analysis.result_rows import Columns, ResultRows, objects
 from sigtest.designs.choice import design_of_part
 from sigtest.designs.datasets import AcrossDatasets, Datasets
 from sigtest.designs.design import Design, SharedBy
-from sigtest.designs.samples import Pairs, pairs_of
+from sigtest.designs.samples import pairs_of
 from sigtest.designs.within_dataset import WithinDataset
 from sigtest.errors import ResultsError
 from sigtest.limits import check_comparisons
@@ -31,11 +32,11 @@ from sigtest.notes import Note
 from sigtest.options import Options
 from sigtest.scores.pairing import check_pairing
 from sigtest.scores.part import Part, check_total_size
+from sigtest.stats.arrays import Floats
 from sigtest.stats.estimates import Assumptions
 from sigtest.stats.omnibus.anova import OmnibusResult
 from sigtest.stats.omnibus.anova_type import anova_type
 from sigtest.stats.p_values import significant
-from sigtest.stats.student import two_sided_p
 
 
 @dataclass
@@ -200,7 +201,7 @@ def _test_covariances(design: Design) -> _Tested:
 def _reconcile_with_pairs(rows: Sequence[_Row], options: Options) -> None:
     """Under ``test="auto"``, keep the omnibus test from contradicting the tests of the pairs."""
     needs_pairs = [
-        row.k == 2 or (row.k > 2 and row.test.needs_a_pair and row.tested) for row in rows
+        row.k == 2 or (row.k > 2 and row.tested and _may_mislead(row, options)) for row in rows
     ]
     if not any(needs_pairs):
         return
@@ -214,13 +215,26 @@ def _reconcile_with_pairs(rows: Sequence[_Row], options: Options) -> None:
         x, y = np.triu_indices(len(scored), 1)
         selected.append(pairs_of(scored[x], scored[y]))
     selection = Selection([row.part for row in rows], selected)
-    found = run_significance_tests(selection, options | {"interval": None}, count_failures=False)
+    as_all_pairs = options | {"interval": None, "correction": "holm", "family": "each"}
+    found = run_significance_tests(selection, as_all_pairs, family="pairs")
     methods = methods_of(found, {})
     for row, (_, pairs, at) in zip(rows, selection.each_part(), strict=True):
         if row.k == 2:
             _take_from_pair(row, found, at.start, methods[at.start])
-        elif len(pairs.x):
-            _bound_by_clearest_pair(row, found, pairs, at)
+        elif len(pairs.x) and (
+            _always_needs_a_pair(row, options) or found["shared_runs"][at].any()
+        ):
+            _bound_by_clearest_pair(row, found["guarded_p"][at])
+
+
+def _always_needs_a_pair(row: _Row, options: Options) -> bool:
+    """Some tests are liberal, and any test of the completed runs is flattered by failures."""
+    failures = counts_failures(options) and bool(row.part.has_failed_runs.any())
+    return row.test.needs_a_pair or failures or row.method.relative
+
+
+def _may_mislead(row: _Row, options: Options) -> bool:
+    return _always_needs_a_pair(row, options) or row.part.scores.residuals_by_run is not None
 
 
 def _take_from_pair(row: _Row, found: Columns, pair: int, method: Method) -> None:
@@ -230,8 +244,9 @@ def _take_from_pair(row: _Row, found: Columns, pair: int, method: Method) -> Non
         statistic=found["t_statistic"][pair] ** 2,
         df1=1,
         df2=found["df"][pair] if test.uses_design_estimate else np.nan,
-        p_value=found["p_value"][pair],
+        p_value=found["guarded_p"][pair],
     )
+    row.bound_by_pairs = found["guarded_p"][pair] > found["p_value"][pair]
     if test.uses_design_estimate:
         method = replace(
             method, procedure=OMNIBUS_TESTS[counterpart(test.name, OMNIBUS_TESTS)].procedure
@@ -239,15 +254,8 @@ def _take_from_pair(row: _Row, found: Columns, pair: int, method: Method) -> Non
     row.method = method
 
 
-def _bound_by_clearest_pair(row: _Row, found: Columns, pairs: Pairs, at: slice) -> None:
+def _bound_by_clearest_pair(row: _Row, p: Floats) -> None:
     """Raise a significant p to the smallest p of a pair, after Bonferroni, if that is not."""
-    p, df = found["p_value"][at], found["df"][at]
-    if not row.method.design.paired:
-        # Two or three runs that agree by chance would borrow the other side's degrees of freedom.
-        runs = row.part.scores.totals
-        most_df = 2 * (np.minimum(runs[pairs.x], runs[pairs.y]) - 1)
-        borrows = (df > most_df) & (found["standard_error"][at] > 0)
-        p = np.where(borrows, two_sided_p(found["t_statistic"][at], most_df), p)
     bound = min(np.fmin.reduce(p) * np.count_nonzero(~np.isnan(p)), 1.0)
     if significant(row.result.p_value, row.method.alpha) and bound >= row.method.alpha:
         row.result = row.result._replace(p_value=bound)

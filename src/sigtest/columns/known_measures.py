@@ -4,6 +4,7 @@ Entries match whatever their case, and underscores here are only for the eye: ``
 ``logloss`` and ``LogLoss``. The longest entry wins, so ``survival_time`` is no ``time``.
 """
 
+from math import inf
 from typing import NamedTuple
 
 
@@ -13,6 +14,7 @@ class Measure(NamedTuple):
     negative: str = "genuine"  # what scores all below 0 are: "genuine", "negated" or "unclear"
     secondary: bool = False  # it stands beside the quality of a run, as a time does
     negated: bool = False  # it is minus a loss that cannot be negative, as neg_mse is
+    limits: tuple[float, float] = (-inf, inf)  # of its values, unless they are percentages
 
     def points_up(self, negative: bool) -> bool:
         """Whether higher is better. A loss whose scores are ``negative`` may be a negated one."""
@@ -39,8 +41,9 @@ _AGREEMENTS = """
     distance_correlation ari adjusted_rand rand_index ami adjusted_mutual_info silhouette
     cosine_similarity cosine_sim cos_sim youden informedness markedness rank_corr npmi modularity
 """
+_FITS = "r2 d2 rsq r_squared explained_variance nse kge skill crpss"
 _GAINS = """
-    r2 d2 rsq r_squared explained_variance nse kge skill crpss mutual_info mutual_information
+    mutual_info mutual_information
     likelihood log_lik log_prob log_probability elbo lppd elpd positive_likelihood_ratio dor
     reward rewards return returns episode_reward episode_return episodic_return episodic_reward
     ep_rew ep_return hns human_normalized_score human_normalised_score wins elo sharpe sharpe_ratio
@@ -97,15 +100,16 @@ _EXPENSES = """
 MEASURES = {
     entry.replace("_", ""): measure
     for entries, measure in (
-        (_SHARES, Measure(higher=True, bounded=True, negative="unclear")),
-        (_AGREEMENTS, Measure(higher=True, bounded=True)),
+        (_SHARES, Measure(higher=True, bounded=True, negative="unclear", limits=(0, 1))),
+        (_AGREEMENTS, Measure(higher=True, bounded=True, limits=(-1, 1))),
+        (_FITS, Measure(higher=True, limits=(-inf, 1))),
         (_GAINS, Measure(higher=True)),
-        (_SPEEDS, Measure(higher=True, negative="unclear", secondary=True)),
-        (_ERROR_RATES, Measure(higher=False, bounded=True, negative="negated")),
-        (_ERRORS, Measure(higher=False, negative="negated")),
+        (_SPEEDS, Measure(higher=True, negative="unclear", secondary=True, limits=(0, inf))),
+        (_ERROR_RATES, Measure(higher=False, bounded=True, negative="negated", limits=(0, 1))),
+        (_ERRORS, Measure(higher=False, negative="negated", limits=(0, inf))),
         (_SIGNED_LOSSES, Measure(higher=False)),
         (_PLAIN_LOSSES, Measure(higher=False, negative="unclear")),
-        (_EXPENSES, Measure(higher=False, negative="negated", secondary=True)),
+        (_EXPENSES, Measure(higher=False, negative="negated", secondary=True, limits=(0, inf))),
     )
     for entry in entries.split()
 }

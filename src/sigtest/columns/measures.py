@@ -9,6 +9,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from sigtest.columns.known_measures import (
     AMBIGUOUS,
     MEASURES,
@@ -19,6 +21,7 @@ from sigtest.columns.known_measures import (
 )
 from sigtest.errors import Answer, ResultsError
 from sigtest.phrases import shown
+from sigtest.stats.arrays import Floats
 
 _HIGHER_BY_CONVENTION = ("score", "test_score", "mean_test_score")
 _NEGATIONS = ("neg", "negative", "negated", "minus")
@@ -26,6 +29,7 @@ _CONDITIONS = ("@", "at", "to")  # what follows says where the measure was taken
 _WORDS = frozenset({*MEASURES, *AMBIGUOUS, *NEUTRAL, *QUALIFIERS, *SETTINGS, *_NEGATIONS})
 _PER = ("class", "label", "pixel", "sample", "token", "word")
 _LOGARITHMS = frozenset({"log", "ln", "db"})
+_COUNTS = frozenset({"n", "num", "number", "total", "sum"})
 _LONGEST = 6  # the most fragments, such as "roc" and "auc", in one known name
 
 _FRAGMENT = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\s_.,:;/%+()\[\]-]")
@@ -66,6 +70,28 @@ def is_bounded(name: Hashable) -> bool:
     """Whether the measure has the same range on every dataset, as accuracy has."""
     measure = measure_of(str(name))
     return measure is not None and measure.bounded
+
+
+def has_one_scale(name: Hashable) -> bool:
+    """Whether the measure has a fixed top on every dataset, as accuracy and R² have."""
+    measure = measure_of(str(name))
+    return measure is not None and (measure.bounded or measure.limits[1] == 1)
+
+
+def limits_of(name: Hashable, scores: Floats) -> tuple[float, float]:
+    """The range of a measure: as it is, in per cent, or negated, whichever holds these scores."""
+    measure = measure_of(str(name))
+    if measure is None:
+        return -np.inf, np.inf
+    # A count, such as that of correct answers, has no top.
+    words = set(_words(str(name)))
+    factors = (100, -100) if "%" in str(name) or words & {"percent", "pct"} else (1, 100, -1, -100)
+    lowest, highest = np.fmin.reduce(scores), np.fmax.reduce(scores)
+    for factor in () if words & _COUNTS else factors:
+        low, high = sorted(factor * limit + 0.0 for limit in measure.limits)
+        if low <= lowest and highest <= high:
+            return low, high
+    return -np.inf, np.inf
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -123,8 +149,9 @@ def measure_of(name: str) -> Measure | None:
     name = unicodedata.normalize("NFKC", name).replace("−", "-").replace("–", "-").strip()
     if stated := _STATED.search(name):
         measure = measure_of(_STATED.sub("", name))
-        agrees = measure is not None and measure.higher == bool(stated[1])
-        return Measure(bool(stated[1]), bounded=agrees and is_bounded(_STATED.sub("", name)))
+        if measure is not None and measure.higher == bool(stated[1]):
+            return Measure(measure.higher, measure.bounded, limits=measure.limits)
+        return Measure(bool(stated[1]))
     if remark := _REMARK.fullmatch(name):
         return _with_remark(*remark.groups())
     if complement := _COMPLEMENT.fullmatch(name):
@@ -185,8 +212,9 @@ def _read(words: list[str]) -> Measure | None:
     # In neg_precision, neg_loss and mse_neg, "neg" may be the negative class.
     if len(negations) > 1 or negations[0] > positions[0] or measure.negative == "unclear":
         return None
-    negated = _logged(measure, words).negative == "negated"
-    return None if "class" in words else Measure(not measure.higher, negated=negated)
+    measure = _logged(measure, words)
+    negated, limits = measure.negative == "negated", (-measure.limits[1], -measure.limits[0])
+    return None if "class" in words else Measure(not measure.higher, negated=negated, limits=limits)
 
 
 def _is_derived(words: list[str], positions: list[int]) -> bool:
@@ -203,7 +231,7 @@ def _is_derived(words: list[str], positions: list[int]) -> bool:
 def _agreed(names: list[str], *, scored: bool) -> Measure | None:
     """The measure of several words that agree in direction, such as ``hinge_loss``: the first's."""
     if names[0] == "d2" or names[-1] == "skill":  # the share of a loss that was removed
-        return Measure(higher=True)
+        return MEASURES["skill"]
     measures = [MEASURES[name] for name in names]
     first = measures[0]
     if any(measure.higher != first.higher for measure in measures):

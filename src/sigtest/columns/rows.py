@@ -26,6 +26,7 @@ class Rows:
     origin: Ints  # each row's position in the user's frame
     tolerance: Floats | None = None  # set where the scores were averaged or rescaled
     filled: Bools | None = None  # the missing runs that have been given a score
+    failed: Bools | None = None  # those of them that took the worst score, and not a fallback's
 
     def take(self, rows: Ints | Bools | slice) -> "Rows":
         return replace(
@@ -37,6 +38,7 @@ class Rows:
             origin=self.origin[rows],
             tolerance=None if self.tolerance is None else self.tolerance[rows],
             filled=None if self.filled is None else self.filled[rows],
+            failed=None if self.failed is None else self.failed[rows],
         )
 
     def tolerance_at(self, precision: float) -> Floats:

@@ -9,11 +9,12 @@ import numpy as np
 
 from sigtest.designs.design import Description, Design, ScoreTable, SharedBy
 from sigtest.designs.samples import PairedSample, Pairs
+from sigtest.designs.shared_runs import error_of_run_means
 from sigtest.designs.within_dataset import IndependentUnits, WithinDataset
 from sigtest.scores.scores import DatasetMeans, Scores
 from sigtest.stats.arrays import Bools, Floats, Ints, dot, in_chunks
 from sigtest.stats.differences import Differences, subtract
-from sigtest.stats.estimates import Estimate, independent_estimate, sample_mean
+from sigtest.stats.estimates import Estimate, growth_of, independent_estimate, sample_mean
 from sigtest.stats.p_values import significant
 from sigtest.stats.pairs.signed_rank import smallest_sign_flip_p
 
@@ -35,6 +36,18 @@ class AcrossDatasets(Design):
 
     def with_scores(self, scores: Scores) -> Self:
         return type(self)(self.within.with_scores(scores))
+
+    def by_runs(self, pairs: Pairs, estimate: Estimate) -> Estimate | None:
+        if self.scores.residuals_by_run is None:
+            return None
+        sides = [(self.within, pairs.x), (self.within, pairs.y)]
+        shared = self.scores.ran[pairs.x] & self.scores.ran[pairs.y]
+        return self._with_run_error(estimate, *error_of_run_means(sides, shared))
+
+    def _with_run_error(self, estimate: Estimate, standard_error: Floats, df: Floats) -> Estimate:
+        """The estimate with the runs' standard error, which more datasets would not shrink."""
+        growth = growth_of(estimate)._replace(floor_se=standard_error)
+        return estimate._replace(standard_error=standard_error, df=df, growth=growth)
 
     def batches(self, dataset: Ints) -> Iterator[Ints]:
         return in_chunks(np.arange(len(dataset)), self.scores.n_datasets)

@@ -91,6 +91,9 @@ class Design(ABC):
     published: ClassVar["type[WithinDataset] | None"] = None
     """The same design without its variance floor. Rows name its tests where no floor binds."""
 
+    capped_test: ClassVar[Procedure | None] = None
+    """The name of the t-test in the rows whose degrees of freedom were capped, if it has one."""
+
     scores: Scores
 
     @property
@@ -136,6 +139,13 @@ class Design(ABC):
         mean[np.abs(mean) <= tolerance] = 0.0
         std[std <= tolerance] = 0.0
         return Summary(mean, std, n, tolerance)
+
+    def by_runs(self, pairs: Pairs, estimate: Estimate) -> Estimate | None:
+        """The estimate from ``compare``, with the error of each run's mean over the datasets.
+
+        Its standard error is NaN unless a run's luck may be shared between the datasets.
+        """
+        return None
 
     def suits_distribution_free_test(self, pairs: Pairs, family_size: int, alpha: float) -> Bools:
         """The pairs for which that test is the better choice, in a family of this size."""

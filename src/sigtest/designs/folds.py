@@ -139,14 +139,20 @@ class Folds(PublishedFolds):
     published = PublishedFolds
 
     def estimate(self, d: Differences, algorithms: Sequence[Ints], dataset: Ints) -> Estimate:
-        estimate = with_variance_floor(super().estimate(d, algorithms, dataset), d)
+        published = super().estimate(d, algorithms, dataset)
+        ratio = self._guarded_ratio(d.n, published.assumptions.test_train_ratio)
+        estimate = with_variance_floor(published, d, ratio)
         if len(algorithms) == 2:
             return estimate
         # The interval of a share needs the number of independent scores that the folds are worth.
-        ratio = guarded_ratio(d.n, estimate.assumptions.test_train_ratio)
         return estimate._replace(n=1 / (1 / d.n + ratio))
 
     def omnibus_ratio(self, dataset: int, n: int) -> tuple[float, Assumptions]:
         published, assumptions = super().omnibus_ratio(dataset, n)
-        ratio = float(guarded_ratio(n, published))
+        ratio = float(self._guarded_ratio(n, published))
         return ratio, assumptions._replace(guarded=ratio > published)
+
+    def _guarded_ratio(self, n: Ints | int, published: Floats | float) -> Floats:
+        """Up to ten resamples that each test on a third of the data or more need no floor."""
+        few_large_resamples = (self.scores.unit == "repeat") & (n <= 10) & (published >= 0.5)
+        return np.where(few_large_resamples, published, guarded_ratio(n, published))

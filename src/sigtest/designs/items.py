@@ -13,7 +13,6 @@ from sigtest.scores.scores import Scores, is_not_binary
 from sigtest.stats.arrays import Bools, Floats, Ints, quotient
 from sigtest.stats.differences import Differences
 from sigtest.stats.estimates import (
-    Assumptions,
     Estimate,
     RunSpread,
     clustered_estimate,
@@ -63,8 +62,9 @@ class Items(PairedUnits):
         sides = [self._runs_of(side, dataset) for side in algorithms]
         single = [side.n < 2 for side in sides]
         # Two single runs are compared as the two models that they are, so nothing is left out.
-        assumptions = Assumptions(single_run=np.logical_xor.reduce(single))
-        return with_run_variation(estimate, sides)._replace(assumptions=assumptions)
+        estimate = with_run_variation(estimate, sides)
+        assumptions = estimate.assumptions._replace(single_run=np.logical_xor.reduce(single))
+        return estimate._replace(assumptions=assumptions)
 
     def covariance(self, table: ScoreTable, dataset: int) -> Covariance:
         starts = self.scores.starts_cluster[self.scores.columns_of(dataset)]

@@ -1,6 +1,7 @@
 """Independent runs, such as training seeds. They are never paired, whatever their labels."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,6 +21,12 @@ class Runs(WithinDataset):
 
     t_test = Procedure("welch", "Welch t-test", ("Welch 1947",))
     omnibus_test = Procedure("welch_anova", "Welch ANOVA", ("Welch 1951",))
+    capped_test: ClassVar[Procedure] = Procedure(
+        "guarded_welch",
+        "guarded Welch t-test",
+        ("Welch 1947",),
+        "The guarded Welch test has at most the degrees of freedom that equal variances would give",
+    )
     units_phrase = "independent runs"
 
     @staticmethod

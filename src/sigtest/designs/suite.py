@@ -5,9 +5,17 @@ import numpy as np
 from sigtest.designs.datasets import AcrossDatasets
 from sigtest.designs.design import Description, Procedure
 from sigtest.designs.samples import PairedSample, Pairs
-from sigtest.stats.arrays import quotient
+from sigtest.stats.arrays import Floats, quotient
 from sigtest.stats.differences import Differences
-from sigtest.stats.estimates import Assumptions, Estimate, satterthwaite, suite_growth
+from sigtest.stats.estimates import (
+    Assumptions,
+    Estimate,
+    add_errors,
+    growth_of,
+    satterthwaite,
+    suite_growth,
+    with_capped_df,
+)
 
 
 class Suite(AcrossDatasets):
@@ -34,6 +42,10 @@ class Suite(AcrossDatasets):
         means = sample.differences
         each = self.within.dataset_differences(pairs, ~np.isnan(sample.x + sample.y))
         standard_error, df = satterthwaite(each.standard_error / means.n[:, None], each.df)
+        capped = with_capped_df(each)
+        _, most_df = satterthwaite(each.standard_error, capped.df)
+        binds = np.any(capped.assumptions.df_capped, axis=-1)
+        assumptions = over_datasets(each.assumptions)
         estimate = Estimate(
             value=means.mean,
             standard_error=np.where(means.n > 1, standard_error, np.nan),
@@ -41,9 +53,20 @@ class Suite(AcrossDatasets):
             n=each.n.sum(axis=-1),
             tolerance=means.largest_tolerance,
             growth=suite_growth(each, means.n),
-            assumptions=over_datasets(each.assumptions),
+            assumptions=assumptions._replace(most_df=np.where(binds, most_df, np.inf)),
         )
         return sample, estimate
+
+    def _with_run_error(self, estimate: Estimate, standard_error: Floats, df: Floats) -> Estimate:
+        growth = growth_of(estimate)
+        if self.scores.unit == "run":
+            growth = growth._replace(reducible_se=standard_error)
+        else:
+            # The items are a sample too, and their error adds to that of the runs.
+            growth = growth._replace(irreducible_se=standard_error, irreducible_df=df)
+            errors = growth.reducible_se, standard_error
+            standard_error, df = add_errors(errors, (estimate.df, df))
+        return estimate._replace(standard_error=standard_error, df=df, growth=growth)
 
     def mean(self) -> Estimate:
         return self.within.mean()

@@ -19,6 +19,7 @@ from sigtest.stats.estimates import (
     growth_of,
     independent_estimate,
     suite_mean,
+    with_capped_df,
 )
 from sigtest.stats.omnibus.anova_type import Covariance, paired_covariance
 
@@ -101,7 +102,7 @@ class WithinDataset(Design):
             values, tolerance = self.own_scores(*at)
             # A mean is a difference from 0, so the formula for a difference serves for both.
             own = subtract(values, np.zeros_like(values), tolerance)
-            _put(table, at, self.estimate(own, [at[0]], at[1]))
+            _put(table, at, with_capped_df(self.estimate(own, [at[0]], at[1])))
         return table._replace(value=means.values)
 
     def dataset_differences(self, pairs: Pairs, shared: Bools) -> Estimate:

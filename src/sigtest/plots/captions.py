@@ -18,6 +18,8 @@ from sigtest.plots.wrapping import abbreviate
 _ESSENTIAL_NOTES = (
     Note.TOO_FEW_UNITS,
     Note.FAILURES_COUNTED,
+    Note.SHARED_RUNS,
+    Note.RESTS_ON_RESCALING,
     Note.UNCORRECTED,
     Note.DEPENDENT_ITEMS,
 )

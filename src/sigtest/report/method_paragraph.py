@@ -73,7 +73,22 @@ def _pairs(ranked: RankedFindings) -> list[Sentence]:
             "Where the better of a pair failed on whole datasets, the test was repeated with those "
             "as its largest losses, and the larger p was kept"
         )
+        if ranked.experiment.items:
+            failures = (
+                "Where the better of a pair failed on some items, the test was repeated with the "
+                "worst score for those, and the larger p was kept"
+            )
         sentences.append(Sentence(failures))
+    if any(method.df_capped for method in used) and usual.design.paired:
+        capped = "The degrees of freedom were capped at those that equal variances would give"
+        sentences.append(Sentence(capped))
+    if ranked.family.has_note(Note.SHARED_RUNS):
+        shared = (
+            "Where the runs may have had an effect across the datasets (an F-test's p below 0.25, "
+            "or below 1/(n − 1) for n under five runs), a difference also had to hold under "
+            "Welch's test on each run's mean over the datasets"
+        )
+        sentences.append(Sentence(shared, ("Welch 1947",)))
     return sentences + _decision(ranked, usual)
 
 

@@ -1,5 +1,6 @@
 """The tables with a row for each algorithm."""
 
+import math
 from itertools import pairwise
 
 from sigtest.analysis.method import interval_phrase
@@ -21,6 +22,10 @@ def ranking(ranked: RankedFindings, *, spread: bool = True) -> Table:
         caption = [f"Best first, by mean rank over the {unit}s."]
         if any(before > after for before, after in pairwise(ranks)):
             caption = [f"Best first, by mean difference. Ranks are over the {unit}s."]
+    if not math.isnan(rows[0].get("mean_difference", math.nan)):
+        decimals = ranked.decimals if experiment.shared_scale else 3
+        columns["Difference"] = [cell(number(row["mean_difference"], decimals)) for row in rows]
+        caption = ["Best first, by the mean difference from the rivals, on what each pair shares."]
     sds = [number(row["std"], ranked.decimals, may_vanish=True) for row in rows]
     spread = spread and experiment.shared_scale and any(sd.text for sd in sds)
     if spread:
@@ -103,11 +108,7 @@ def leaderboard(ranked: RankedFindings) -> Table | None:
         caption.append("Two intervals can overlap although their algorithms differ.")
     if any(row["filled"] for row in rows):
         columns["Filled"] = [cell(number(row["filled"], 0)) for row in rows]
-        worst = (
-            ""
-            if experiment.preparation.filled
-            else ": a failed one took the worst score on its key"
-        )
+        worst = "" if experiment.preparation.filled else ": a failed one took the worst score"
         caption.append(f"Filled counts the missing runs that were given a score{worst}.")
     notes = [row["note"] for row in rows]
     caption += prose.notes(notes, lambda at: label(rows[at]["algorithm"]), "algorithm")

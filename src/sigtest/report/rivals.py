@@ -40,8 +40,11 @@ def _too_little(ranked: RankedFindings, pair: Pair, positions: list[int]) -> str
     unit = prose.unit(experiment)
     if Note.UNKNOWN_RATIO in pair.notes:
         return "the test/train ratio is unknown"
-    if Note.FAILURES_COUNTED in pair.notes:
+    if Note.FAILURES_COUNTED in pair.notes and not experiment.items:
         return "the better of the two failed on whole datasets"
+    # A few failed items are common, and matter only where the completed ones show a difference.
+    if Note.FAILURES_COUNTED in pair.notes and pair.low * pair.high > 0:
+        return "the better of the two failed on some items"
     if not experiment.design.paired:
         return f"one side has only {counted(min(own), 'run')}" if min(own) < 3 else ""
     shared = sum(ranked.record(pair))

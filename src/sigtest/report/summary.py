@@ -178,7 +178,7 @@ def _lead(ranked: RankedFindings) -> list[str]:
         common = counted(rows[leader]["n"], "dataset")
         sentences.append(f"These scores are over the {common} that every algorithm was run on.")
     if sum(row["filled"] for row in rows.values()) > experiment.preparation.filled:
-        sentences.append("In these scores, a failed run counts as the worst among its rivals.")
+        sentences.append("In these scores, a failed run counts as the worst result.")
     if (focus := ranked.focus) is not None and focus != leader:
         if focus in rows:
             position = f"number {list(rows).index(focus) + 1:,}"

@@ -12,6 +12,7 @@ from sigtest.columns.labels import combine, examples_of
 from sigtest.columns.rows import Rows
 from sigtest.errors import Keyword, ResultsError
 from sigtest.phrases import counted
+from sigtest.scores.scores import is_not_binary
 from sigtest.stats.arrays import Floats, Ints, group_means
 
 Keys = tuple[str, ...]
@@ -68,16 +69,34 @@ def with_fallback(rows: Rows, fallback: Rows, keys: Keys) -> Rows:
     return _filled(rows, means[own_key], tolerance[own_key])
 
 
-def with_worst(rows: Rows, higher_better: bool, keys: Keys) -> Rows:
-    """Give each failed run the worst score on its key."""
-    key, count = rows.numbered(*keys)
-    worst, tolerance = np.full((2, count), np.nan)
-    (np.fmin if higher_better else np.fmax).at(worst, key, rows.scores)
-    if rows.tolerance is None:
-        return _filled(rows, worst[key], None)
-    is_worst = rows.scores == worst[key]
-    tolerance[key[is_worst]] = rows.tolerance[is_worst]
-    return _filled(rows, worst[key], tolerance[key])
+def with_worst(rows: Rows, higher_better: bool, keys: Keys, *, shared_scale: bool) -> Rows:
+    """Give each failed run the worse of the worst score on its key and its algorithm's own worst.
+
+    Its own is that on the same dataset or, where it has none there, on any that shares the scale.
+    Among items that are scored 0 or 1, a failed one is wrong.
+    """
+    sign = 1.0 if higher_better else -1.0
+    gains = sign * rows.scores
+
+    def lowest(*roles: str) -> Floats:
+        group, count = rows.numbered(*roles)
+        least = np.full(count, np.nan)
+        np.fmin.at(least, group, gains)
+        return least[group]
+
+    if "item" in keys and not is_not_binary(rows.scores).any():
+        worst = np.where(np.isnan(lowest("dataset")), np.nan, 0.0 if higher_better else 1.0)
+    else:
+        own = lowest("algorithm", "dataset")
+        if shared_scale:
+            own = np.where(np.isnan(own), lowest("algorithm"), own)
+        on_key = lowest(*keys)
+        worst = sign * np.where(own < on_key, own, on_key)
+    tolerance = None
+    if rows.tolerance is not None:
+        dataset, datasets = rows.numbered("dataset")
+        tolerance = group_means(dataset, datasets, rows.tolerance)[dataset]
+    return replace(_filled(rows, worst, tolerance), failed=np.isnan(rows.scores) & ~np.isnan(worst))
 
 
 def refuse_failed_runs(rows: Rows, keys: Keys, where: str) -> None:

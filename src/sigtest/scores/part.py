@@ -10,16 +10,17 @@ import numpy as np
 import pandas as pd
 
 from sigtest.columns.labels import Labels
-from sigtest.columns.measures import is_bounded
+from sigtest.columns.measures import has_one_scale, limits_of
 from sigtest.columns.results import Results
 from sigtest.columns.rows import Rows
 from sigtest.errors import ResultsError
 from sigtest.limits import check_cells
 from sigtest.phrases import listing, shown, suggestion
 from sigtest.scores.metric import Metric
+from sigtest.scores.missing import with_worst
 from sigtest.scores.scales import typical_scores
 from sigtest.scores.scores import Scores, align, is_not_binary
-from sigtest.scores.units import UnitRows, one_row_per_unit
+from sigtest.scores.units import UnitRows, one_row_per_unit, shared_keys
 from sigtest.stats.arrays import Bools, Floats, Ints
 from sigtest.stats.scales import scales_differ
 
@@ -66,7 +67,37 @@ class Part:
     @cached_property
     def relative_scores(self) -> Scores:
         """The scores divided by the typical score of their dataset."""
-        return self.scores.divided_by(np.nan_to_num(self.typical_scores, nan=1.0))
+        return self.relative(self.scores)
+
+    def relative(self, scores: Scores) -> Scores:
+        return scores.divided_by(np.nan_to_num(self.typical_scores, nan=1.0))
+
+    @cached_property
+    def scores_and_filled(self) -> Scores:
+        """The table, and below it a copy in which each failed run has taken the worst score."""
+        keys = shared_keys(self.unit)
+        filled = with_worst(self.rows, self.higher_better, keys, shared_scale=self.shared_scale)
+        return self.scores.followed_by(replace(self, rows=filled).scores)
+
+    def with_failed_as(self, score: float) -> "Part":
+        """This part with another score for the failed runs that have taken the worst."""
+        if self.rows.failed is None:
+            return self
+        scores = np.where(self.rows.failed, score, self.rows.scores)
+        return replace(self, rows=replace(self.rows, scores=scores))
+
+    @property
+    def worse_than_any(self) -> float:
+        """A score that loses clearly to every other."""
+        size = 1000 * (np.nanmax(np.abs(self.rows.scores), initial=0.0) or 1.0)
+        return float(-size if self.higher_better else size)
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        """The lowest and highest score that the measure can have."""
+        if self.preparation.normalized or self.preparation.across_metrics:
+            return -np.inf, np.inf
+        return limits_of(self.metric.name, self.rows.scores)
 
     @property
     def measure(self) -> str:
@@ -96,7 +127,7 @@ class Part:
     @cached_property
     def shared_scale(self) -> bool:
         """Whether the scores of different datasets can be averaged as they are."""
-        if self.preparation.normalized or is_bounded(self.metric.name) or self.n_datasets == 1:
+        if self.preparation.normalized or has_one_scale(self.metric.name) or self.n_datasets == 1:
             return True
         # Scores of 0 and 1 are accuracies, whatever they are called.
         return not (scales_differ(self.typical_scores) and is_not_binary(self.rows.scores).any())

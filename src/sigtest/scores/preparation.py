@@ -73,7 +73,9 @@ def prepare(part: Part, options: Options) -> Part:
     if part.fallback_rows is not None:
         rows = missing.with_fallback(rows, part.fallback_rows.in_order(), keys)
     if how in ("worst", _WORST_IF_FAILED):
-        rows = missing.with_worst(rows, holding(rows).higher_better, keys)
+        raw = holding(rows)
+        one_scale = anchored or (raw.shared_scale and not options["across_metrics"])
+        rows = missing.with_worst(rows, raw.higher_better, keys, shared_scale=one_scale)
     elif how == "refuse":
         missing.refuse_failed_runs(rows, keys, part.where())
 
@@ -95,7 +97,7 @@ def prepare(part: Part, options: Options) -> Part:
 
 
 def with_failures_as_worst(part: Part, options: Options) -> Part:
-    """Under ``missing="auto"``, give each failed run the worst score on its key."""
+    """Under ``missing="auto"``, give each failed run the worst score, as "worst" does."""
     if options["missing"] != "auto" or not part.has_failed_runs.any():
         return part
     return prepare(part, options | {"missing": _WORST_IF_FAILED})

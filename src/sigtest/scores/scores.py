@@ -44,7 +44,7 @@ class ScoreList(NamedTuple):
     column: Ints
     values: Floats
     tolerance: Floats
-    run: Ints  # which run scored the item; 0 in other designs
+    run: Ints  # the code of its run's label; 0 where there are no runs
 
     def take(self, positions: Ints | Bools) -> "ScoreList":
         return ScoreList._make(field[positions] for field in self)
@@ -73,6 +73,7 @@ class Scores:
     precision: float  # the relative rounding error of the scores as they were stored
     sizes: Mapping[str, Floats | float]  # n_train and n_test, as a number or a table like values
     runs: ScoreList | None = None  # where ``values`` are items' means over runs, each run's scores
+    run_labels: Ints | None = None  # where the units are runs, a table of their labels' codes
 
     @property
     def n_algorithms(self) -> int:
@@ -170,19 +171,52 @@ class Scores:
         return failed
 
     @cached_property
-    def run_spread(self) -> RunSpread | None:
-        """``(algorithms, datasets)``: how the means of the runs that scored the items vary."""
-        if (runs := self.runs) is None:
-            return None
+    def _run_residuals(self) -> tuple[Ints, Ints, Floats]:
+        """For each run on each dataset: its cell of ``means``, its label, and how far it is off."""
+        runs = self.as_list
+        cell = runs.algorithm * self.n_datasets + self.dataset_of_column[runs.column]
+        if self.runs is None:
+            return cell, runs.run, runs.values - self.means.values.ravel()[cell]
         # Taking off each item's mean keeps a run that lacks the hard items from looking better.
         item = runs.algorithm * self.values.shape[1] + runs.column
         residuals = runs.values - group_means(item, self.values.size, runs.values)[item]
         cells = self.n_algorithms * self.n_datasets
-        cell = runs.algorithm * self.n_datasets + self.dataset_of_column[runs.column]
         run, count = combine([(cell, cells), (runs.run, runs.run.max(initial=0) + 1)], len(cell))
-        run_means = group_means(run, count, residuals)
-        cell = cell[examples_of(run, count)]
+        examples = examples_of(run, count)
+        return cell[examples], runs.run[examples], group_means(run, count, residuals)
 
+    @cached_property
+    def residuals_by_run(self) -> Floats | None:
+        """``(algorithms, datasets, runs)``: how far each run is from its algorithm's mean.
+
+        It has only the runs whose label recurs on most of their algorithm's datasets, and is None
+        if there are no two such runs.
+        """
+        if self.n_datasets < 2 or (self.runs is None and self.run_labels is None):
+            return None
+        cell, label, residuals = self._run_residuals
+        algorithm, dataset = np.divmod(cell, self.n_datasets)
+        keys = [(algorithm, self.n_algorithms), (label, int(label.max(initial=0)) + 1)]
+        run, count = combine(keys, len(cell))
+        owner = algorithm[examples_of(run, count)]
+        recurs = np.bincount(run, minlength=count) > np.maximum(self.ran.sum(axis=1)[owner] / 2, 1)
+        counts = np.bincount(owner[recurs], minlength=self.n_algorithms)
+        if counts.max() < 2:
+            return None
+        kept = recurs[run]
+        position = positions_within(counts)[(np.cumsum(recurs) - 1)[run[kept]]]
+        table = np.full((self.n_algorithms, self.n_datasets, counts.max()), np.nan)
+        real = zero_if_negligible(residuals, self.means.tolerance.ravel()[cell])
+        table[algorithm[kept], dataset[kept], position] = real[kept]
+        return table
+
+    @cached_property
+    def run_spread(self) -> RunSpread | None:
+        """``(algorithms, datasets)``: how the means of the runs that scored the items vary."""
+        if self.runs is None:
+            return None
+        cells = self.n_algorithms * self.n_datasets
+        cell, _, run_means = self._run_residuals
         n = np.bincount(cell, minlength=cells)
         tolerance = self.means.tolerance.ravel()
         deviations = run_means - group_means(cell, cells, run_means)[cell]
@@ -197,8 +231,8 @@ class Scores:
         if self.runs is not None:
             return self.runs
         at = algorithm, column = np.nonzero(self.scored)
-        no_run = np.zeros(len(column), dtype=np.int8)
-        return ScoreList(algorithm, column, self.values[at], self.tolerance[at], no_run)
+        run = np.zeros(len(column), np.int8) if self.run_labels is None else self.run_labels[at]
+        return ScoreList(algorithm, column, self.values[at], self.tolerance[at], run)
 
     def sum_by_dataset(self, table: NDArray[Any], dtype: Any = None) -> NDArray[Any]:
         """Sum an array that has a column for each unit into one with a column for each dataset."""
@@ -243,6 +277,20 @@ class Scores:
             runs = runs.take(positions)._replace(algorithm=rows)
         return replace(self._sliced(algorithms), runs=runs)
 
+    def followed_by(self, other: "Scores") -> "Scores":
+        """This table, and below it another of the same algorithms and items."""
+        runs = self.runs
+        if runs is not None and other.runs is not None:
+            below = other.runs._replace(algorithm=other.runs.algorithm + self.n_algorithms)
+            runs = ScoreList._make(map(np.append, runs, below))
+        return replace(
+            self,
+            values=np.vstack([self.values, other.values]),
+            tolerance=np.vstack([self.tolerance, other.tolerance]),
+            listed=np.vstack([self.listed, other.listed]),
+            runs=runs,
+        )
+
     def of_datasets(self, kept: Bools) -> "Scores":
         """The table of only the datasets that are marked."""
         columns = kept[self.dataset_of_column]
@@ -266,6 +314,7 @@ class Scores:
             values=cut(self.values),
             tolerance=cut(self.tolerance),
             listed=cut(self.listed),
+            run_labels=cut(self.run_labels),
             sizes={role: cut(size) for role, size in self.sizes.items()},
         )
 
@@ -367,4 +416,5 @@ def align(
         precision=precision,
         sizes={role: table(size) for role, size in rows.sizes.items()} | dict(sizes),
         runs=runs,
+        run_labels=table(rows.keys["run_label"].codes, 0) if "run_label" in rows.keys else None,
     )

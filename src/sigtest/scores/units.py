@@ -85,12 +85,12 @@ def _averaged_over(rows: Rows, role: str, precision: float) -> tuple[Rows, Ints]
 
 
 def _runs_in_order_of_score(rows: Rows) -> Rows:
-    """Number the runs from the lowest score, so that nothing can depend on their own labels."""
+    """Number the runs from the lowest score, so that their own labels never pair them."""
     group, _ = rows.numbered("dataset", "algorithm")
     codes = positions_within(np.bincount(group))
     numbers = np.arange(codes.max() + 1)
     ordered = rows.take(np.lexsort((rows.scores, group)))
-    return ordered.with_keys(run=Labels(codes, numbers, numbers, []))
+    return ordered.with_keys(run=Labels(codes, numbers, numbers, []), run_label=ordered.keys["run"])
 
 
 def _is_constant(labels: Labels | None) -> bool:

@@ -31,6 +31,9 @@ class Assumptions(NamedTuple):
     )
     guarded: Bools | bool = False  # a safeguard made it larger than that of the published test
     single_run: Bools | bool = False  # it lacks the variation between one algorithm's runs
+    most_df: Floats | float = np.inf  # the cap that guards against few runs which agree by chance
+    df_capped: Bools | bool = False  # that cap was applied, and it binds
+    shared_runs: Bools | bool = False  # the error is that of each run's mean over the datasets
 
 
 class Estimate(NamedTuple):
@@ -106,10 +109,9 @@ def corrected_estimate(d: Differences, test_train_ratio: Floats | float) -> Esti
     return Estimate(d.mean, standard_error, d.n - 1.0, d.n, d.largest_tolerance, growth)
 
 
-def with_variance_floor(corrected: Estimate, d: Differences) -> Estimate:
-    """Raise a corrected standard error wherever its variance is below the floor."""
+def with_variance_floor(corrected: Estimate, d: Differences, ratio: Floats) -> Estimate:
+    """A corrected estimate with the standard error that the guarded ``ratio`` gives."""
     published_ratio = corrected.assumptions.test_train_ratio
-    ratio = guarded_ratio(d.n, published_ratio)
     floor_se = d.std * np.sqrt(variance_floor(published_ratio))
     return corrected._replace(
         standard_error=corrected_standard_error(d.std, d.n, ratio),
@@ -138,6 +140,23 @@ def error_of_runs(sides: Sequence[RunSpread]) -> tuple[Floats, Floats]:
     """The standard error and df of one mean of runs, or of the difference of two (Welch 1947)."""
     standard_errors = [side.std * np.sqrt(1 / side.n) for side in sides]
     return add_errors(standard_errors, [side.n - 1.0 for side in sides])
+
+
+def equal_variance_df(sides: Sequence[RunSpread]) -> Floats:
+    """Welch's degrees of freedom if all runs varied alike: (1/n + 1/m)² / Σ 1/(n²(n − 1))."""
+    alike = [RunSpread(1.0 * (side.n > 1), np.maximum(side.n, 2)) for side in sides]
+    _, df = error_of_runs(alike)
+    return df
+
+
+def with_capped_df(estimate: Estimate) -> Estimate:
+    """A few runs can agree by chance, and must not then borrow others' degrees of freedom."""
+    most_df = estimate.assumptions.most_df
+    binds = (estimate.df > most_df) & (estimate.standard_error > 0)
+    if not binds.any():
+        return estimate
+    assumptions = estimate.assumptions._replace(df_capped=binds)
+    return estimate._replace(df=np.where(binds, most_df, estimate.df), assumptions=assumptions)
 
 
 @np.errstate(divide="ignore", invalid="ignore")
@@ -186,9 +205,12 @@ def with_run_variation(items: Estimate, sides: Sequence[RunSpread]) -> Estimate:
     known = [RunSpread(np.where(n > 1, std, 0.0), np.maximum(n, 2)) for std, n in sides]
     run_se, run_df = error_of_runs(known)
     standard_error, df = add_errors((items.standard_error, run_se), (items.df, run_df))
+    # The cap is what the items and the runs would give if they added equally to the error.
+    _, most_df = add_errors([np.ones(len(df))] * 2, (items.df, equal_variance_df(sides)))
     return items._replace(
         standard_error=standard_error,
         df=np.where(run_se == 0, items.df, df),
+        assumptions=Assumptions(most_df=np.where(run_se == 0, np.inf, most_df)),
         growth=growth_of(items)._replace(irreducible_se=run_se, irreducible_df=run_df),
     )
 

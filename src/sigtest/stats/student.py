@@ -4,7 +4,7 @@ import numpy as np
 from scipy import special
 
 from sigtest.stats.arrays import Floats, Ints, quotient
-from sigtest.stats.estimates import Estimate
+from sigtest.stats.estimates import Estimate, Growth, growth_of
 from sigtest.stats.p_values import tails_of, toward
 from sigtest.stats.tolerance import zero_if_negligible
 
@@ -52,6 +52,20 @@ def interval(estimate: Estimate, alpha: float, side: int = 0) -> tuple[Floats, F
     half = half_width(centre, estimate.standard_error, estimate.df, alpha / tails_of(side))
     unbounded = np.where(np.isnan(half), np.nan, np.inf) if side else half
     return centre - (unbounded if side < 0 else half), centre + (unbounded if side > 0 else half)
+
+
+def wider(estimate: Estimate, by_runs: Estimate, alpha: float) -> Estimate:
+    """In each row, the estimate whose interval is the wider. ``by_runs`` may be NaN."""
+    first, second = (t_quantile(own.df, alpha) * own.standard_error for own in (estimate, by_runs))
+    if not (taken := second > first).any():
+        return estimate
+    growths = zip(growth_of(by_runs), growth_of(estimate), strict=True)
+    return estimate._replace(
+        standard_error=np.where(taken, by_runs.standard_error, estimate.standard_error),
+        df=np.where(taken, by_runs.df, estimate.df),
+        growth=Growth._make(np.where(taken, *fields) for fields in growths),
+        assumptions=estimate.assumptions._replace(shared_runs=taken),
+    )
 
 
 def two_one_sided_tests(estimate: Estimate, margin: float) -> Floats:

@@ -49,12 +49,14 @@ class Aggregate(NamedTuple):
     compute: Callable[[Board, float, int | None], Aggregated]
     needs_rival: bool = False
     anchored: bool = False  # a baseline's value is fixed by definition
+    on_ranks: bool = False  # it counts who beats whom on each dataset
+    on_own_scale: bool = False  # it is in the scores' units, and so within their range
 
 
 def _mean_with_interval(board: Board, alpha: float, binary: bool) -> tuple[Interval, Procedure]:
     if binary and board.over_runs and board.within.dependence_note is None:
         return binomial_interval(board.within.dataset_means, alpha), WILSON
-    interval = t_interval(board.design.mean(), alpha)
+    interval = t_interval(board.mean(alpha), alpha)
     return Interval._make(np.clip(interval, 0, 1)) if binary else interval, _STUDENT
 
 
@@ -66,7 +68,7 @@ def _mean(board: Board, alpha: float, _: int | None) -> Aggregated:
 
 def _median(board: Board, alpha: float, _: int | None) -> Aggregated:
     if board.over_runs:
-        median = median_and_iqm.suite_median(board.within.dataset_means, alpha)
+        median = median_and_iqm.suite_median(board.dataset_means(alpha), alpha)
         return Aggregated(median, _PROPAGATED, board.part.higher_better)
     median = median_and_iqm.sample_median(board.means, alpha)
     return Aggregated(median, _SIGN, board.part.higher_better)
@@ -85,11 +87,11 @@ def _iqm(board: Board, alpha: float, _: int | None) -> Aggregated:
     )
     winsorised = board.of_values(trimmed.winsorised)
     if board.over_runs:
-        each = winsorised.within.dataset_means
+        each = winsorised.dataset_means(alpha)
         share_kept = board.of_values(trimmed.kept * 1.0).means
         mean = suite_mean(each._replace(df=median_and_iqm.trimmed_df(each.df, share_kept)))
     else:
-        mean = winsorised.design.mean()
+        mean = winsorised.mean(alpha)
         mean = mean._replace(df=median_and_iqm.trimmed_df(mean.df, trimmed.share))
     iqm = mean._replace(value=trimmed.mean, standard_error=mean.standard_error / trimmed.share)
     return Aggregated(t_interval(iqm, alpha), _WINSORISED, board.part.higher_better)
@@ -106,12 +108,13 @@ def _optimality_gap(board: Board, alpha: float, _: int | None) -> Aggregated:
         raise _misfit(board, "optimality_gap", why, *way_out)
     shortfalls = board.of_values(1 - np.minimum(board.scores.as_list.values, 1))
     gap, interval = _mean_with_interval(shortfalls, alpha, board.zeros_and_ones)
-    return Aggregated(gap._replace(low=np.maximum(gap.low, 0)), interval, higher_better=False)
+    within_range = Interval._make(np.clip(gap, 0, 1 - board.part.limits[0]))
+    return Aggregated(within_range, interval, higher_better=False)
 
 
 def _win_variation(board: Board, alpha: float) -> ratings.WinVariation:
     check_rivals(len(board.algorithms))
-    gains = board.within.dataset_means._replace(value=board.gains)
+    gains = board.dataset_means(alpha)._replace(value=board.gains)
     return ratings.win_variation(gains, board.wins, board.correlations(), alpha)
 
 
@@ -177,9 +180,9 @@ def _errors(board: Board, aggregate: str) -> tuple[Floats, float | None]:
     raise _misfit(board, aggregate, why, way_out)
 
 
-def _log_ratios(board: Board, errors: Floats, rival: Ints) -> Estimate:
+def _log_ratios(board: Board, errors: Floats, rival: Ints, alpha: float) -> Estimate:
     check_rivals(len(board.algorithms))
-    each = board.within.dataset_means._replace(value=errors)
+    each = board.dataset_means(alpha)._replace(value=errors)
     return error_ratios.log_ratio_estimates(each, rival, board.correlations())
 
 
@@ -197,7 +200,7 @@ def _skill(board: Board, alpha: float, baseline: int | None) -> Aggregated:
     rival = np.full(errors.shape, baseline)
     ratios = error_ratios.clipped(error_ratios.log_ratios(errors, rival))
     if board.over_runs:
-        mean = suite_mean(_log_ratios(board, errors, rival)._replace(value=ratios))
+        mean = suite_mean(_log_ratios(board, errors, rival, alpha)._replace(value=ratios))
     else:
         mean = sample_mean(ratios)
     skill = error_ratios.skill(t_interval(mean, alpha))
@@ -208,11 +211,20 @@ def _improvability(board: Board, alpha: float, _: int | None) -> Aggregated:
     errors, ceiling = _errors(board, "improvability")
     rival = error_ratios.best_rival(errors)
     if board.over_runs:
-        shares = error_ratios.suite_improvability(_log_ratios(board, errors, rival), alpha)
+        shares = error_ratios.suite_improvability(_log_ratios(board, errors, rival, alpha), alpha)
         return Aggregated(shares, _PROPAGATED, higher_better=False, ceiling=ceiling)
     each = error_ratios.improvability(error_ratios.log_ratios(errors, rival))
     shares = share_interval(sample_mean(each), alpha)
     return Aggregated(shares, WILSON, higher_better=False, ceiling=ceiling)
+
+
+def refuse_one_dataset(board: Board, aggregate: str) -> None:
+    if board.scores.n_datasets == 1:
+        why = (
+            "it counts who beats whom on each dataset, and one dataset gives the same numbers "
+            "whatever the true gaps"
+        )
+        raise _misfit(board, aggregate, why)
 
 
 def _misfit(board: Board, aggregate: str, why: str, *way_out: str | Keyword) -> ResultsError:
@@ -230,17 +242,18 @@ def _misfit(board: Board, aggregate: str, why: str, *way_out: str | Keyword) -> 
 AGGREGATES = {
     aggregate.procedure.name: aggregate
     for aggregate in (
-        Aggregate(Procedure("mean", "mean"), _mean),
-        Aggregate(Procedure("median", "median"), _median),
-        Aggregate(Procedure("iqm", "interquartile mean", AGARWAL), _iqm),
+        Aggregate(Procedure("mean", "mean"), _mean, on_own_scale=True),
+        Aggregate(Procedure("median", "median"), _median, on_own_scale=True),
+        Aggregate(Procedure("iqm", "interquartile mean", AGARWAL), _iqm, on_own_scale=True),
         Aggregate(Procedure("optimality_gap", "optimality gap", AGARWAL), _optimality_gap),
-        Aggregate(Procedure("mean_rank", "mean rank"), _mean_rank, needs_rival=True),
-        Aggregate(Procedure("win_rate", "win rate"), _win_rate, needs_rival=True),
+        Aggregate(Procedure("mean_rank", "mean rank"), _mean_rank, needs_rival=True, on_ranks=True),
+        Aggregate(Procedure("win_rate", "win rate"), _win_rate, needs_rival=True, on_ranks=True),
         Aggregate(
             Procedure("elo", "Elo rating", ("Bradley and Terry 1952",)),
             _elo,
             needs_rival=True,
             anchored=True,
+            on_ranks=True,
         ),
         Aggregate(Procedure("skill", "skill score"), _skill, anchored=True),
         Aggregate(Procedure("improvability", "improvability"), _improvability, needs_rival=True),

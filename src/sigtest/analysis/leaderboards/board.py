@@ -1,7 +1,7 @@
 """The scores that an aggregate is taken over, and what its interval is an interval over."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from sigtest.analysis.method import Method
 from sigtest.designs.choice import is_suite, within_dataset
 from sigtest.designs.datasets import Datasets
 from sigtest.designs.design import Design, Procedure
+from sigtest.designs.shared_runs import dataset_means_allowing_for_runs, mean_by_runs
 from sigtest.designs.suite import Suite
 from sigtest.designs.within_dataset import WithinDataset
 from sigtest.errors import check_choice
@@ -23,6 +24,7 @@ from sigtest.scores.scores import Scores, is_not_binary
 from sigtest.stats.arrays import Bools, Floats, Ints
 from sigtest.stats.estimates import Estimate
 from sigtest.stats.ranks import rank
+from sigtest.stats.student import wider
 
 WILSON = Procedure("wilson", "Wilson interval", ("Wilson 1927",))
 AGARWAL = ("Agarwal et al. 2021",)
@@ -36,6 +38,8 @@ class Board:
     algorithms: Ints  # their rows in the part's table
     within: WithinDataset  # on only those algorithms and datasets
     over_runs: bool  # intervals are for new runs, folds or items, and not for new datasets
+    failed: Bools  # (algorithms, datasets): every run failed, and has taken the worst score
+    guarded: bool  # intervals allow for a run that is lucky on every dataset
 
     @property
     def scores(self) -> Scores:
@@ -52,8 +56,22 @@ class Board:
 
     @property
     def gains(self) -> Floats:
-        """The means, negated where lower is better."""
-        return self.means if self.part.higher_better else -self.means
+        """The means, negated where lower is better. One that failed loses to all the others."""
+        means = self.means
+        if self.failed.any():
+            means = np.where(self.failed, self.part.worse_than_any, means)
+        return means if self.part.higher_better else -means
+
+    def mean(self, alpha: float) -> Estimate:
+        """Each algorithm's mean, with the error of its runs' means where that is the larger."""
+        mean = self.design.mean()
+        return wider(mean, mean_by_runs(self.within, mean), alpha) if self.guarded else mean
+
+    def dataset_means(self, alpha: float) -> Estimate:
+        """``(algorithms, datasets)``: the means, whose errors may be summed as if independent."""
+        if not self.guarded:
+            return self.within.dataset_means
+        return dataset_means_allowing_for_runs(self.within, alpha)
 
     @cached_property
     def wins(self) -> Floats:
@@ -72,7 +90,7 @@ class Board:
     def of_values(self, values: Floats) -> "Board":
         """The board of another value for each score of ``scores.as_list``."""
         within = self.within.with_scores(self.scores.with_values(values))
-        return Board(self.part, self.algorithms, within, self.over_runs)
+        return replace(self, within=within)
 
 
 def aggregated_parts(parts: Sequence[Part], over: str, options: Options) -> list[Part]:
@@ -104,7 +122,8 @@ def _board(part: Part, over: str) -> Board | None:
     may_be_suite = over == "auto" and is_suite(within, scores.n_datasets, True)
     replicated = bool(may_be_suite and (within.dataset_means.n > 1).all())
     over_runs = is_over_runs(over, within, scores.n_datasets, replicated)
-    return Board(part, algorithms, within, bool(over_runs))
+    failed = ~part.with_failed_as(np.nan).scores.ran[algorithms][:, common]
+    return Board(part, algorithms, within, bool(over_runs), failed, guarded=over == "auto")
 
 
 def is_over_runs(

@@ -24,6 +24,7 @@ from sigtest.analysis.result_rows import Columns, ResultRows, for_each_row, note
 from sigtest.designs.choice import within_dataset
 from sigtest.designs.design import Procedure
 from sigtest.designs.samples import Pairs, pairs_of
+from sigtest.designs.shared_runs import error_of_run_means
 from sigtest.designs.within_dataset import WithinDataset
 from sigtest.notes import DatasetsLeftOut, Note
 from sigtest.options import Options
@@ -31,8 +32,9 @@ from sigtest.scores.pairing import check_pairing
 from sigtest.scores.part import Part, check_total_size
 from sigtest.stats.aggregates.intervals import share_interval
 from sigtest.stats.aggregates.placements import Placements
-from sigtest.stats.arrays import Ints
-from sigtest.stats.estimates import add_errors, sample_mean, suite_mean
+from sigtest.stats.arrays import Floats, Ints
+from sigtest.stats.estimates import Estimate, add_errors, sample_mean, suite_mean
+from sigtest.stats.student import wider
 
 _IMPROVEMENT = Procedure("improvement", "probability of improvement", AGARWAL)
 _SCORES_AT_ONCE = 500_000
@@ -61,6 +63,7 @@ def probability_of_improvement(
         **why_no_interval(no_interval, over_runs, found["unknown_ratio"]),
         Note.NO_COMMON_DATASET: datasets == 0,
         Note.SCORED_BY_ONE_RUN: found["single_run"] & over_runs,
+        Note.SHARED_RUNS if over == "auto" else Note.SHARED_RUNS_IGNORED: found["shared_runs"],
     }
     notes = notes_where(len(datasets), conditions)
     left_out = np.array([part.scores.n_datasets for part in selection.parts])[found.part] - datasets
@@ -86,7 +89,7 @@ def _select(
 
 
 def _of_part(part: Part, pairs: Pairs, over: str, alpha: float) -> Columns:
-    scores = part.scores
+    scores = part.with_failed_as(part.worse_than_any).scores
     within = within_dataset(scores)
     listed = scores.as_list
     # A run meets every run of the rival on its dataset. A fold or item meets only its own.
@@ -118,7 +121,16 @@ def _averaged(x: WithinDataset, y: WithinDataset | None, over: str, alpha: float
     shared = counts > 0
     datasets = shared.sum(axis=-1)
     columns: Columns = {"datasets": datasets, "units": counts.sum(axis=-1)}
-    interval = np.array(share_interval(sample_mean(x.scores.means.values), alpha))
+    rows = np.arange(len(counts))
+    by_runs = error_of_run_means([(x, rows)] if y is None else [(x, rows), (y, rows)], shared)
+
+    def interval_of(mean: Estimate) -> Floats:
+        """The probability, the ends of its interval, and whether the runs' means would widen it."""
+        guarded = wider(mean, mean._replace(standard_error=by_runs[0], df=by_runs[1]), alpha)
+        interval = share_interval(guarded if over == "auto" else mean, alpha)
+        return np.array(np.broadcast_arrays(*interval, guarded.assumptions.shared_runs))
+
+    interval = interval_of(sample_mean(x.scores.means.values))
     over_runs = unknown_ratio = single_run = np.zeros(len(counts), dtype=bool)
 
     if x.scores.unit or over == "runs":
@@ -137,11 +149,11 @@ def _averaged(x: WithinDataset, y: WithinDataset | None, over: str, alpha: float
                 columns["units"] += y.scores.totals
         all_replicated = (replicated & shared).sum(axis=-1) == datasets
         over_runs = (datasets > 0) & is_over_runs(over, x, datasets, all_replicated)
-        interval = np.where(over_runs, share_interval(suite_mean(each), alpha), interval)
+        interval = np.where(over_runs, interval_of(suite_mean(each)), interval)
         unknown_ratio = has_unknown_ratio(each, counts).sum(axis=-1) > 0
         single_run = np.any(lone_run, axis=-1)
 
-    probability, low, high = interval
+    probability, low, high, shared_runs = interval
     return columns | {
         "probability": probability,
         "ci_low": low,
@@ -149,4 +161,5 @@ def _averaged(x: WithinDataset, y: WithinDataset | None, over: str, alpha: float
         "over_runs": over_runs,
         "unknown_ratio": unknown_ratio,
         "single_run": single_run,
+        "shared_runs": shared_runs > 0,
     }

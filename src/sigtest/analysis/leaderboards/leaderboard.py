@@ -1,12 +1,13 @@
 """``leaderboard``: each algorithm's aggregate score, with its interval."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from sigtest.analysis.leaderboards.aggregates import AGGREGATES, Aggregate
+from sigtest.analysis.leaderboards.aggregates import AGGREGATES, Aggregate, refuse_one_dataset
 from sigtest.analysis.leaderboards.board import (
     Board,
     aggregate_method,
@@ -57,6 +58,9 @@ def leaderboard(
     anchor = None if baseline is None else _Baseline(baseline, parts[0].code_of(baseline))
     each = []
     for part, board in zip(parts, boards_of(parts, over), strict=True):
+        for name in names:
+            if board is not None and name in AGGREGATES and AGGREGATES[name].on_ranks:
+                refuse_one_dataset(board, name)
         tables = [_table(part, board, _aggregate(part, name), anchor, options) for name in names]
         each.append({name: np.concatenate([t[name] for t in tables]) for name in tables[0]})
     rows = stack(parts, each)
@@ -109,11 +113,16 @@ def _table(
         for note, holds in found.notes.items():
             notes[note] = np.zeros(k, dtype=bool)
             notes[note][board.algorithms] = holds
-        order = np.argsort(rounded(-values[0] if found.higher_better else values[0]), kind="stable")
+        order = np.lexsort((part.filled, rounded(-values[0] if found.higher_better else values[0])))
 
     left_out = part.scores.n_datasets - (0 if board is None else board.scores.n_datasets)
     note = notes_where(
-        k, {**notes, Note.NO_SCORE: ~scored, DatasetsLeftOut(left_out): left_out > 0}
+        k,
+        {
+            **notes,
+            Note.NO_SCORE: ~scored | notes.get(Note.NO_SCORE, False),
+            DatasetsLeftOut(left_out): left_out > 0,
+        },
     )
     for row in np.flatnonzero(units_lacking):
         note[row] = (*note[row], UnitsLacking(int(units_lacking[row]), part.unit))
@@ -146,9 +155,21 @@ def _estimate(
             f"{shown(baseline.name)} there. Name another.",
         )
 
+    shared_runs: Any = np.zeros(len(is_baseline), dtype=bool)
+    if board.scores.residuals_by_run is not None:
+        other_board = replace(board, guarded=not board.guarded)
+        other = aggregate.compute(other_board, options["significance_level"], baseline_row)
+        shared_runs = ~np.isclose(found.values, other.values, atol=0, equal_nan=True).all(axis=0)
+
     values = np.array(found.values)
     estimate, low, high = values
     no_standard_error = np.isnan(low)
+    if aggregate.on_own_scale:
+        values[1:] = values[1:].clip(*part.limits)
+    # An algorithm that never finished has earned no number, unless one was asked for.
+    earned = aggregate.on_ranks or board.zeros_and_ones or options["missing"] != "auto"
+    no_score = board.failed.all(axis=1) & (not earned)
+    values[:, no_score] = np.nan
     # Scores that happen to be equal do not make an estimate certain.
     no_spread = high - low <= _ROUNDING * np.abs(estimate)
     values[1:, no_spread | is_baseline] = np.nan
@@ -162,8 +183,10 @@ def _estimate(
         unknown_ratio = bool(has_unknown_ratio(each, board.scores.means.counts).any())
         single_run = np.any(each.assumptions.single_run, axis=-1)
     notes = {
-        **why_no_interval(no_standard_error, board.over_runs, unknown_ratio),
+        **why_no_interval(no_standard_error & ~no_score, board.over_runs, unknown_ratio),
         Note.SCORED_BY_ONE_RUN: single_run,
+        Note.NO_SCORE: no_score,
+        Note.SHARED_RUNS if board.guarded else Note.SHARED_RUNS_IGNORED: shared_runs,
         Note.BASELINE: is_baseline,
         Note.NO_INTERVAL_NO_SPREAD: no_spread & ~is_baseline,
         found.note: found.note is not None,

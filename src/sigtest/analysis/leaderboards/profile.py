@@ -49,7 +49,7 @@ def profile(part: Part, options: Options, thresholds: Any = None, over: str = "a
     intervals = []
     for threshold in given:
         better = sign * (scores.values - threshold) > scores.tolerance
-        share = board.of_values(better * 1.0).design.mean()
+        share = board.of_values(better * 1.0).mean(options["significance_level"])
         intervals.append(share_interval(share, options["significance_level"]))
     shares, low, high = np.transpose(intervals, (1, 2, 0)).reshape(3, -1)
 

@@ -38,9 +38,10 @@ from sigtest.notes import Note
 from sigtest.options import Options
 from sigtest.scores.pairing import check_pairing
 from sigtest.scores.part import Part, check_total_size
+from sigtest.stats import student
 from sigtest.stats.arrays import Bools, Ints, Progress
 from sigtest.stats.differences import Differences
-from sigtest.stats.estimates import Estimate
+from sigtest.stats.estimates import Estimate, with_capped_df
 
 SHOW_PROGRESS_AFTER = 2.0  # seconds
 
@@ -59,8 +60,11 @@ class Batch(NamedTuple):
     test: Test
     design: Design  # the one that the test assumes
     sample: Sample
-    estimate: Estimate
+    estimate: Estimate  # under test="auto", with the guards for runs
     sampling: Sampling
+    relative: bool  # as in Plan
+    unguarded: Estimate  # as the design gave it
+    others: tuple[Estimate, ...] = ()  # a finding must hold under these too, where they are not NaN
 
     @property
     def differences(self) -> Differences:
@@ -97,7 +101,19 @@ def run_tests(
         sampling = Sampling(options["draws"], options["seed"], progress)
         for rows, part, pairs, plan in _batches(selection, rules, family, options):
             sample, estimate = plan.design.compare(pairs)
-            batch = Batch(part, pairs, plan.test, plan.design, sample, estimate, sampling)
+            batch = Batch(
+                part,
+                pairs,
+                plan.test,
+                plan.design,
+                sample,
+                estimate,
+                sampling,
+                plan.relative,
+                estimate,
+            )
+            if named is None or named.procedure == plan.design.capped_test:
+                batch = _with_guards_for_runs(batch, rules)
             if named and named.zeros_and_ones and isinstance(sample, PairedSample):
                 check_zeros_and_ones(named, np.stack([sample.x, sample.y]))
             for name, values in (_usual_columns(batch, plan, rules) | compute(batch)).items():
@@ -107,6 +123,22 @@ def run_tests(
                     )
                 columns[name][rows] = values
     return columns | {"tested": ~np.isnan(columns["standard_error"])}
+
+
+def _with_guards_for_runs(batch: Batch, rules: Rules) -> Batch:
+    """Allow for few runs that agree by chance, and for one run being lucky on every dataset."""
+    design, part, estimate = batch.design, batch.part, with_capped_df(batch.estimate)
+    by_runs = design.by_runs(batch.pairs, estimate)
+    if by_runs is None or np.isnan(by_runs.standard_error).all():
+        return batch._replace(estimate=estimate)
+    others: tuple[Estimate, ...] = (estimate, by_runs)
+    if not batch.test.uses_design_estimate:
+        others = (by_runs,)
+        if rules.rescale != "never" and not part.shared_scale:
+            # Ranks need no rescaling, but a mean over datasets would follow the largest of them.
+            design = design.with_scores(part.relative_scores)
+            others = (design.by_runs(batch.pairs, design.compare(batch.pairs)[1]) or by_runs,)
+    return batch._replace(estimate=student.wider(estimate, by_runs, rules.alpha), others=others)
 
 
 def _batches(
@@ -171,6 +203,9 @@ def _usual_columns(batch: Batch, plan: Plan, rules: Rules) -> Columns:
         # Where the design's safeguard changed nothing, the row names the published test.
         published = rules.tests[counterpart(plan.design.published.t_test.name, rules.tests)]
         methods = np.array([method(published), methods])[np.intp(estimate.assumptions.guarded)]
+    if rules.named is None and plan.design.capped_test is not None:
+        capped = method(rules.tests[plan.design.capped_test.name])
+        methods = np.array([methods, capped])[np.intp(estimate.assumptions.df_capped)]
     columns = {
         "difference": estimate.value,
         "standard_error": estimate.standard_error,
@@ -187,7 +222,7 @@ def _usual_columns(batch: Batch, plan: Plan, rules: Rules) -> Columns:
 
 def methods_of(found: Columns, shared: Mapping[str, Any], **own: Any) -> Objects:
     """Each pair's Method, with further fields: ``shared`` by all, or an array of its ``own``."""
-    assumed = {name: found[name] for name in ("test_train_ratio", "assumed_folds")}
+    assumed = {name: found[name] for name in ("test_train_ratio", "assumed_folds", "df_capped")}
     return for_each_row(
         lambda method, **fields: replace(method, **shared, **fields),
         method=found["method"],
@@ -205,6 +240,7 @@ def usual_notes(found: Columns) -> dict[Any, Bools]:
         Note.UNKNOWN_RATIO: unknown_ratio,
         Note.NO_VARIANCE: found["standard_error"] == 0,
         Note.SINGLE_RUN: tested & found["single_run"],
+        Note.SHARED_RUNS: tested & found["shared_runs"],
         **{note: tested & (dependence == note) for note in filter(None, set(dependence))},
     }
 
@@ -227,6 +263,8 @@ def pair_rows(
 ) -> ResultRows:
     """The pairs' names, then the columns to be ``shown``, then how each row was got."""
     algorithms = selection.parts[0].all_algorithms
+    if "ci_low" in shown:
+        shown = shown | _within_range(selection, shown)
     columns = {
         "x": algorithms.take(selection.x),
         "y": algorithms.take(selection.y),
@@ -236,6 +274,18 @@ def pair_rows(
         "note": notes_where(len(methods), {**notes, **usual_notes(found)}),
     }
     return ResultRows(selection.parts, selection.part, columns)
+
+
+def _within_range(selection: Selection, shown: Columns) -> Columns:
+    """The ends of the intervals, kept within what two scores of the measure can differ by."""
+    widths = np.array([part.limits[1] - part.limits[0] for part in selection.parts])[selection.part]
+    if np.isinf(widths).all():
+        return {}
+    ends = {name: shown[name] for name in ("ci_low", "ci_high")}
+    # A one-sided interval keeps its open end.
+    return {
+        name: np.where(np.isinf(end), end, end.clip(-widths, widths)) for name, end in ends.items()
+    }
 
 
 @contextmanager

@@ -7,6 +7,11 @@ import pandas as pd
 
 from sigtest.analysis.catalogue import BAYES_TESTS, DirichletTest, HierarchicalTest
 from sigtest.analysis.pairs.batches import Batch, methods_of, mixed_scales, pair_rows, run_tests
+from sigtest.analysis.pairs.failures import (
+    counts_failures,
+    from_either_side,
+    with_failures_as_losses,
+)
 from sigtest.analysis.pairs.selection import Selection
 from sigtest.analysis.result_rows import Columns, ResultRows, objects
 from sigtest.designs.datasets import AcrossDatasets
@@ -17,6 +22,7 @@ from sigtest.errors import Keyword, ResultsError
 from sigtest.notes import Note
 from sigtest.options import Amount, Options
 from sigtest.stats import student
+from sigtest.stats.arrays import Bools, Floats
 from sigtest.stats.estimates import growth_of
 from sigtest.stats.pairs.hierarchical import DRAWS_SHOWN, hierarchical
 
@@ -58,9 +64,37 @@ def _run(selection: Selection, rope: Amount, options: Options, *, keep_draws: bo
 
     def compute(batch: Batch) -> Columns:
         own = ropes[batch.part]
-        return {"rope": own, "converged": True, **_probabilities(batch, own, keep_draws)}
+        columns = {"rope": own, "converged": True, **_probabilities(batch, own, keep_draws)}
+        return columns | _withheld(batch, own, columns["probabilities"], options)
 
     return run_tests(selection, BAYES_TESTS, options, compute, across_datasets="signed_rank")
+
+
+def _withheld(batch: Batch, rope: float, probabilities: Floats, options: Options) -> Columns:
+    """Mark the decisions that do not hold on the runs' means, or with failures as losses."""
+    outcome, threshold = probabilities.argmax(axis=1), 1 - options["significance_level"]
+    rows = np.arange(len(outcome))
+    decided = probabilities[rows, outcome] > threshold
+
+    def falls(others: Floats) -> Bools:
+        fallen: Bools = decided & (others[rows, outcome] <= threshold)
+        return fallen
+
+    by_runs, by_failures = np.zeros((2, len(outcome)), dtype=bool)
+    for estimate in batch.others:
+        by_runs |= falls(student.posterior(estimate, rope))
+    if counts_failures(options):
+        sign = (outcome - 1.0) * decided
+        retests = list(with_failures_as_losses(batch, sign))
+        if (equivalent := decided & (outcome == 1)).any():
+            retests += [(equivalent & some, again) for some, again in from_either_side(batch, rope)]
+        for concerned, again in retests:
+            by_failures |= concerned & falls(_probabilities(again, rope, False)["probabilities"])
+    return {
+        "withheld": by_runs | by_failures,
+        "failures_withhold": by_failures,
+        "shared_runs": batch.estimate.assumptions.shared_runs | by_runs,
+    }
 
 
 def _probabilities(batch: Batch, rope: float, keep_draws: bool) -> Columns:
@@ -120,6 +154,7 @@ def _rows(selection: Selection, found: Columns, options: Options) -> ResultRows:
     probabilities = np.where(found["tested"][:, None], found["probabilities"], np.nan)
     probabilities = np.where(higher_better[:, None], probabilities[:, ::-1], probabilities)
     decided = probabilities.max(axis=1) > 1 - options["significance_level"]
+    decided &= ~found["withheld"]
     decision = np.where(decided, probabilities.argmax(axis=1), len(OUTCOMES))
     columns = {f"p_{outcome}": probabilities[:, at] for at, outcome in enumerate(OUTCOMES)}
     shared = {"every_fold": isinstance(BAYES_TESTS.get(options["test"]), HierarchicalTest)}
@@ -130,6 +165,7 @@ def _rows(selection: Selection, found: Columns, options: Options) -> ResultRows:
         methods_of(found, shared, rope=found["rope"], higher_better=higher_better),
         {
             Note.NOT_CONVERGED: ~found["converged"],
+            Note.FAILURES_WITHHOLD: found["failures_withhold"],
             Note.MIXED_SCALES: mixed_scales(selection, found, options),
         },
     )

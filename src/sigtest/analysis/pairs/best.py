@@ -101,26 +101,31 @@ def _choose(
     rival, challenged = (pairs.x, pairs.y) if part.higher_better else (pairs.y, pairs.x)
 
     p = np.full(k, np.nan)
-    np.fmin.at(p, challenged, np.minimum(tests["p_counting_failures"] * part.scores.n_rivals, 1.0))
+    np.fmin.at(p, challenged, np.minimum(tests["guarded_p"] * part.scores.n_rivals, 1.0))
     could_be_best = ~significant(p, options["significance_level"])
     # Missing runs move an algorithm's mean, but not the sum of its paired gaps to its rivals.
     gaps = np.where(tests["tested"], tests["mean_counting_failures"], 0.0)
     behind = rounded(np.bincount(challenged, gaps, k).astype(np.float64))
-    leads = np.arange(k) == np.lexsort((behind, ~could_be_best, np.isnan(p), ~scored))[0]
+    failed = part.has_failed_runs & (options["missing"] == "auto")
+    standing = np.array([failed, behind, ~could_be_best, np.isnan(p), ~scored])
+    # Algorithms that are exactly level all lead, so that their names decide nothing.
+    leads = (standing == standing[:, np.lexsort(standing)[:1]]).all(axis=0)
 
-    test = _test_against_leader(challenged, leads[rival], tests["tested"], k)
+    gap = tests["mean_counting_failures"]
+    bound = gap + _one_sided_margin_of_error(
+        gap,
+        *(tests[name] for name in ("standard_error", "df", "units")),
+        alpha=options["significance_level"] / part.scores.n_rivals,
+    )
+    test = _test_against_leader(challenged, leads[rival], tests["tested"], bound, k)
 
     def of_test(values: Any, otherwise: Any) -> Any:
         return np.append(values, otherwise)[test]
 
-    shortfall = of_test(tests["difference"], np.nan)
-    upper_bound = shortfall + _one_sided_margin_of_error(
-        shortfall,
-        *(of_test(tests[name], np.nan) for name in ("standard_error", "df", "units")),
-        alpha=options["significance_level"] / part.scores.n_rivals,
-    )
+    # With missing runs, one that trails the field can be ahead of the leader where both ran.
+    widest = part.limits[1] - part.limits[0]
+    shortfall, upper_bound = (of_test(values, np.nan).clip(0, widest) for values in (gap, bound))
     shortfall[leads] = upper_bound[leads] = 0.0
-    failed = part.has_failed_runs & (options["missing"] == "auto")
     good_enough = (leads & scored) | ((upper_bound < margin) & ~failed)
     cheapest = np.lexsort((behind, ~leads, np.nan_to_num(costs, nan=np.inf), ~good_enough))[0]
 
@@ -144,15 +149,19 @@ def _choose(
     return {name: values[order] for name, values in columns.items()}
 
 
-def _test_against_leader(challenged: Ints, by_leader: Bools, tested: Bools, k: int) -> Ints:
+def _test_against_leader(
+    challenged: Ints, by_leader: Bools, tested: Bools, bound: Floats, k: int
+) -> Ints:
     """The position of each algorithm's test against the leader; −1 for one with no rival.
 
-    The leader itself gets a test against any rival, so that its row can name the method.
+    The leader itself gets a test against any rival, so that its row can name the method. Of
+    several leaders, the one counts against which the upper ``bound`` of the shortfall is largest.
     """
     test = np.full(k, -1)
-    for preferred in (np.ones_like(tested), tested, by_leader):
-        test[challenged[preferred]] = np.flatnonzero(preferred)
-    return test
+    order = np.lexsort((bound, tested, by_leader))
+    np.maximum.at(test, challenged[order], np.arange(len(order)))
+    positions: Ints = np.append(order, -1)[test]
+    return positions
 
 
 def _one_sided_margin_of_error(

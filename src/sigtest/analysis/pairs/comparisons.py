@@ -66,7 +66,7 @@ def rows_with_verdicts(
 
     columns = {name: values for name, values in found.items() if name != "method"}
     if not adjusts_itself(named):
-        columns["p_adjusted"] = selection.adjusted(found["p_counting_failures"], options)
+        columns["p_adjusted"] = selection.adjusted(found["guarded_p"], options)
     alpha = options["significance_level"]
     verdict = verdicts(columns["p_adjusted"], found["direction"], alpha, higher_better)
     signs = np.where(found["tested"], verdict, np.nan)
@@ -82,9 +82,8 @@ def rows_with_verdicts(
     shown = {name: columns[name] for name in PAIR_COLUMNS if name in columns}
     methods = _methods(selection, found, options, alternative, higher_better)
     rows = pair_rows(selection, found, shown, methods, _notes(selection, found, options))
-    if "published_p" in found:
-        _note_published_p(rows["note"], selection, found, verdict == 0, options)
-    return rows
+    _note_published_p(rows["note"], selection, found, verdict == 0, options)
+    return replace(rows, unshown={"mean_counting_failures": found["mean_counting_failures"]})
 
 
 def _refuse_second_correction(selection: Selection, options: Options, named: Test) -> None:
@@ -148,7 +147,8 @@ def _notes(selection: Selection, found: Columns, options: Options) -> dict[Note,
         Note.FAILURES_COUNTED: tested & found["failures_counted"],
         Note.RANKS_DISAGREE: against_the_mean & on_ranks,
         Note.FIRST_FOLD_DISAGREES: against_the_mean & ~on_ranks,
-        Note.DATASETS_DISAGREE: tested & suite & outvoted,
+        Note.DATASETS_DISAGREE: tested & suite & outvoted & ~found["outvoted"],
+        Note.RESTS_ON_RESCALING: tested & found["outvoted"],
     }
 
 
@@ -167,10 +167,13 @@ def _note_published_p(
     notes: Objects, selection: Selection, found: Columns, tied: Bools, options: Options
 ) -> None:
     """Add the published test's p to the notes of each TIE that only a safeguard has caused."""
-    raised = found["guarded"] & (found["published_p"] < found["p_value"])
-    p = found["p_counting_failures"].copy()
+    raised = (found["guarded"] | found["df_capped"]) & (found["published_p"] < found["p_value"])
+    if not (raised := raised & (found["guarded_p"] == found["p_value"])).any():
+        return
+    p = found["guarded_p"].copy()
     p[raised] = found["published_p"][raised]
     adjusted = selection.adjusted(p, options)
     alpha = options["significance_level"]
     for row in np.flatnonzero(raised & tied & significant(adjusted, alpha)):
-        notes[row] = (*notes[row], PublishedP(float(p[row]), float(adjusted[row])))
+        test = "corrected t-test" if found["guarded"][row] else "test"
+        notes[row] = (*notes[row], PublishedP(test, float(p[row]), float(adjusted[row])))

@@ -5,6 +5,7 @@ import pandas as pd
 
 from sigtest.analysis.catalogue import CORRECTIONS, EQUIVALENCE_TESTS
 from sigtest.analysis.pairs.batches import Batch, methods_of, mixed_scales, pair_rows, run_tests
+from sigtest.analysis.pairs.failures import counts_failures, from_either_side
 from sigtest.analysis.pairs.selection import Selection, check_correction
 from sigtest.analysis.result_rows import Columns, ResultRows
 from sigtest.notes import Note
@@ -22,9 +23,17 @@ def equivalence(selection: Selection, margin: Amount, options: Options) -> Resul
         estimate = batch.estimate
         # This interval lies inside the margin exactly where the unadjusted test is significant.
         half_width = student.half_width(estimate.value, estimate.standard_error, estimate.df, alpha)
+        margin = margins[batch.part]
+        p = guarded_p = np.fmax.reduce(
+            [student.two_one_sided_tests(e, margin) for e in (estimate, *batch.others)]
+        )
+        for concerned, again in from_either_side(batch, margin) if counts_failures(options) else ():
+            second = student.two_one_sided_tests(again.estimate, margin)
+            guarded_p = np.where(concerned, np.fmax(guarded_p, second), guarded_p)
         return {
-            "margin": margins[batch.part],
-            "p_value": student.two_one_sided_tests(estimate, margins[batch.part]),
+            "margin": margin,
+            "p_value": p,
+            "guarded_p": guarded_p,
             "half_width": np.abs(half_width),
             "n": batch.sample.n,
         }
@@ -32,7 +41,8 @@ def equivalence(selection: Selection, margin: Amount, options: Options) -> Resul
     found = run_tests(selection, EQUIVALENCE_TESTS, options, compute)
     tested, difference, half_width = found["tested"], found["difference"], found["half_width"]
     p = np.where(tested, found["p_value"], np.nan)
-    p_adjusted = selection.adjusted(p, options)
+    p_adjusted = selection.adjusted(np.where(tested, found["guarded_p"], np.nan), options)
+    withheld = significant(p, alpha) & ~significant(found["guarded_p"], alpha)
     equivalent = significant(p_adjusted, alpha)
     beyond_margin = np.abs(difference) - half_width > found["margin"]
     columns = {
@@ -53,7 +63,8 @@ def equivalence(selection: Selection, margin: Amount, options: Options) -> Resul
     )
     notes = {
         Note.BEYOND_MARGIN: beyond_margin,
-        Note.INCONCLUSIVE: ~equivalent & ~beyond_margin & (found["standard_error"] > 0),
+        Note.INCONCLUSIVE: ~equivalent & ~beyond_margin & ~withheld & (found["standard_error"] > 0),
+        Note.FAILURES_WITHHOLD: withheld,
         Note.MIXED_SCALES: mixed_scales(selection, found, options),
     }
     return pair_rows(selection, found, columns, methods, notes)

@@ -31,7 +31,7 @@ from sigtest.stats.tolerance import rounded
 def ranking(all_pairs: ResultRows, options: Options) -> ResultRows:
     """The algorithms of each part, best first."""
     selection = every_pair(all_pairs.parts)
-    columns = {name: all_pairs[name] for name in ("wins", "ties", "losses", "diff_mean")}
+    columns = {name: all_pairs[name] for name in ("wins", "ties", "losses")} | all_pairs.unshown
     columns["verdict"] = verdict_signs(all_pairs["significance"])
     columns["about_means"] = read_each(
         all_pairs["method"], lambda method: method.design.ranked_by_mean and not method.on_ranks
@@ -41,7 +41,10 @@ def ranking(all_pairs: ResultRows, options: Options) -> ResultRows:
         _rank(part, pairs, {name: values[rows] for name, values in columns.items()}, post_hoc)
         for part, pairs, rows in selection.each_part()
     ]
-    return stack(all_pairs.parts, ranked)
+    rows = stack(all_pairs.parts, ranked)
+    if not rows.columns.pop("means_mislead").any():
+        del rows.columns["mean_difference"]
+    return rows
 
 
 def own_means(scores: Scores, *, common_units: bool = False) -> Summary:
@@ -64,19 +67,24 @@ def _rank(part: Part, pairs: Pairs, rows: Columns, post_hoc: bool) -> Columns:
         return np.bincount(x, for_x, k) + np.bincount(y, for_y, k)
 
     # Two algorithms that share no unit are tied. One with no score at all is nobody's rival.
-    lead = quotient(
-        rows["wins"] - rows["losses"], 2 * (rows["wins"] + rows["ties"] + rows["losses"])
-    )
+    x_wins, y_wins = rows["wins"], rows["losses"]
+    if part.preparation.missing == "auto" and part.has_failed_runs.any() and not post_hoc:
+        forfeits = _forfeits(part)
+        x_wins, y_wins = x_wins + forfeits[y, x], y_wins + forfeits[x, y]
+    lead = quotient(x_wins - y_wins, 2 * (x_wins + rows["ties"] + y_wins))
     rivals = scored[x] & scored[y]
     mean_rank = np.where(scored, 1 + total((0.5 - lead) * rivals, (0.5 + lead) * rivals), np.nan)
 
     own = own_means(part.scores, common_units=post_hoc)
     sign = -1 if part.higher_better else 1
-    behind: Floats = np.zeros(k)
-    if rows["about_means"].all():
-        differences = np.nan_to_num(rows["diff_mean"])
-        behind = sign * rounded(total(differences, -differences).astype(np.float64))
+    mean_difference = np.full(k, np.nan)
+    if by_means := rows["about_means"].all():
+        differences = np.nan_to_num(rows["mean_counting_failures"])
+        mean_difference = total(differences, -differences) / part.scores.n_rivals
+    behind = sign * rounded(np.nan_to_num(mean_difference))
     order = np.lexsort((sign * rounded(own.mean), mean_rank.round(9), behind, ~scored))
+    # Own means are over different units where some are missing, and are never rescaled.
+    out_of_order = (np.diff(sign * rounded(own.mean)[order]) < 0).any()
 
     won, tied, lost = rows["verdict"] > 0, rows["verdict"] == 0, rows["verdict"] < 0
     wins = total(won, lost).astype(np.int64)
@@ -84,6 +92,8 @@ def _rank(part: Part, pairs: Pairs, rows: Columns, post_hoc: bool) -> Columns:
     columns = {
         "algorithm": part.algorithms,
         "mean_rank": mean_rank,
+        "mean_difference": np.where(scored, mean_difference, np.nan),
+        "means_mislead": np.full(k, by_means and out_of_order),
         "mean": own.mean,
         "std": own.std,
         "n": own.n,
@@ -95,6 +105,19 @@ def _rank(part: Part, pairs: Pairs, rows: Columns, post_hoc: bool) -> Columns:
     }
     letters = _letters(order, scored, x[won | lost], y[won | lost])
     return {name: values[order] for name, values in columns.items()} | {"groups": letters}
+
+
+def _forfeits(part: Part) -> Floats:
+    """``[x, y]``: on how many units x failed and y has a score, which y has therefore won."""
+    scores = part.scores
+    failed: Any = scores.listed & ~scores.scored
+    completed: Any = scores.scored
+    if design_of_part(scores)[0].description.across_datasets:
+        failed, completed = scores.failed_datasets, scores.ran
+    elif not scores.paired:
+        failed, completed = failed.sum(axis=1, keepdims=True), completed.sum(axis=1, keepdims=True)
+    forfeits: Floats = failed.astype(np.float64) @ completed.T.astype(np.float64)
+    return forfeits
 
 
 def _letters(order: Ints, scored: Bools, x: Ints, y: Ints) -> Objects:

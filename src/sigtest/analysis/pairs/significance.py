@@ -4,30 +4,23 @@ import numpy as np
 
 from sigtest.analysis.catalogue import PAIR_TESTS, DifferenceTest, PostHocTest, Test
 from sigtest.analysis.pairs.batches import Batch, CorrectedFor, run_tests
+from sigtest.analysis.pairs.failures import counts_failures, with_failures_as_losses
 from sigtest.analysis.pairs.selection import Selection
 from sigtest.analysis.plans import Rescale
 from sigtest.analysis.result_rows import Columns
 from sigtest.designs.choice import datasets_of_part, within_dataset
-from sigtest.designs.datasets import AcrossDatasets, Datasets
+from sigtest.designs.datasets import Datasets
 from sigtest.designs.design import Design, SharedBy
-from sigtest.designs.samples import ALL_DATASETS, PairedSample, Pairs
+from sigtest.designs.samples import ALL_DATASETS, Pairs
 from sigtest.designs.within_dataset import IndependentUnits, PairedUnits
 from sigtest.errors import Keyword, ResultsError, misfit
 from sigtest.options import Options
 from sigtest.scores.part import Part
 from sigtest.stats import student
-from sigtest.stats.arrays import Floats, Ints, positions_by_key
-from sigtest.stats.differences import TestResult, subtract
+from sigtest.stats.arrays import Bools, Floats, Ints, positions_by_key
+from sigtest.stats.differences import TestResult
 from sigtest.stats.omnibus import posthoc
 from sigtest.stats.pairs.hodges_lehmann import hodges_lehmann
-
-# The columns that only some batches give, each with its value in the others.
-_OPTIONAL = {
-    "median": False,
-    "failures_counted": False,
-    "p_counting_failures": 0.0,
-    "mean_counting_failures": 0.0,
-}
 
 
 def run_significance_tests(
@@ -37,7 +30,6 @@ def run_significance_tests(
     side: int = 0,
     family: CorrectedFor = "none",
     rescale: Rescale = "t-tests",
-    count_failures: bool = True,
 ) -> Columns:
     """Test each pair. ``side`` is 0 for two sides, 1 for "x is greater" and −1 for "x is less".
 
@@ -48,42 +40,49 @@ def run_significance_tests(
     - ``published_p`` is that of the published test, where a safeguard has raised the pair's own.
     - ``median`` marks the intervals that are of the median.
     - ``failures_counted`` marks the pairs that were tested again, with the better one's failed
-      datasets as losses. ``p_counting_failures`` and ``mean_counting_failures`` are from that test,
-      or else the usual ones.
+      datasets or items as losses. ``mean_counting_failures`` is from that test, or else the usual.
+    - ``outvoted`` marks those where most datasets go against a test on rescaled scores.
+    - ``guarded_p`` allows for both, and is the p-value that decides.
     """
     named = PAIR_TESTS.get(options["test"])
     unsigned = isinstance(named, DifferenceTest) and not named.signed
     if side and (adjusts_itself(named) or unsigned):
         raise misfit("test", options["test"], "has no one-sided form", ["auto", "t", "wilcoxon"])
-    count_failures = count_failures and options["test"] == options["missing"] == "auto"
 
     def compute(batch: Batch) -> Columns:
-        result = _test(batch, side)
+        own = _test(batch, side)
+        result = _with_other_estimates(batch, own, side)
         columns = _result_columns(batch, result) | _interval(batch, options, side)
-        if count_failures and not batch.design.scores.complete:
-            columns |= _with_failures_as_losses(batch, result, side)
-        design = batch.design
-        if design.published is not None and np.any(batch.estimate.assumptions.guarded):
-            _, published = design.published(design.scores).compare(batch.pairs)
-            _, columns["published_p"] = student.t_and_p(published, side)
-        return columns
+        columns |= {
+            "shared_runs": batch.estimate.assumptions.shared_runs | (result.p_value > own.p_value),
+            "failures_counted": False,
+            "guarded_p": result.p_value,
+            "mean_counting_failures": batch.estimate.value,
+            "published_p": _published_p(batch, result, side),
+        }
+        if counts_failures(options) and batch.part.has_failed_runs.any():
+            columns |= _counting_failures(batch, result, side)
+        columns["outvoted"] = outvoted = _rests_on_rescaling(batch, columns)
+        return columns | {"guarded_p": np.where(outvoted, 1.0, columns["guarded_p"])}
 
-    found = run_tests(selection, PAIR_TESTS, options, compute, rescale=rescale, family=family)
-    size = len(selection.part)
-    columns = {name: np.full(size, value) for name, value in _OPTIONAL.items()} | found
+    columns = run_tests(selection, PAIR_TESTS, options, compute, rescale=rescale, family=family)
     if isinstance(named, PostHocTest):
         columns |= _post_hoc(selection, named, columns["difference"], side)
+        columns["guarded_p"] = columns["p_value"]
     columns["tested"] = tested = columns["tested"] & ~np.isnan(columns["p_value"])
     if not tested.all():
         _blank_untested(columns)
-    counted = columns["failures_counted"]
-    columns["p_counting_failures"] = np.where(
-        counted & tested, columns["p_counting_failures"], columns["p_value"]
-    )
-    columns["mean_counting_failures"] = np.where(
-        counted, columns["mean_counting_failures"], columns["difference"]
-    )
     return columns
+
+
+def _published_p(batch: Batch, result: TestResult, side: int) -> Floats:
+    """The p-value without the floor on the variance of folds, or the cap on the df of runs."""
+    design, assumptions = batch.design, batch.estimate.assumptions
+    if design.published is not None and np.any(assumptions.guarded):
+        return student.t_and_p(design.published(design.scores).compare(batch.pairs)[1], side)[1]
+    if np.any(assumptions.df_capped):
+        return student.t_and_p(batch.unguarded, side)[1]
+    return result.p_value
 
 
 def adjusts_itself(test: Test | None) -> bool:
@@ -120,7 +119,7 @@ def _interval(batch: Batch, options: Options, side: int) -> Columns:
     own_is_median = isinstance(test, DifferenceTest) and test.inverts_to_median
     if not (options["interval"] == "median" or (options["interval"] == "auto" and own_is_median)):
         low, high = student.interval(batch.estimate, alpha, side)
-        return {"ci_low": low, "ci_high": high}
+        return {"ci_low": low, "ci_high": high, "median": False}
     independent = test.assumes is IndependentUnits or (
         isinstance(design, PairedUnits) and design.dependence_note is None
     )
@@ -134,44 +133,49 @@ def _interval(batch: Batch, options: Options, side: int) -> Columns:
             ".",
         )
     median, low, high = hodges_lehmann(batch.differences, alpha, side)
+    if np.any(shared := batch.estimate.assumptions.shared_runs):
+        by_runs = student.interval(batch.estimate._replace(value=median), alpha, side)
+        low = np.where(shared, np.minimum(low, by_runs[0]), low)
+        high = np.where(shared, np.maximum(high, by_runs[1]), high)
     return {"diff_median": median, "ci_low": low, "ci_high": high, "median": True}
 
 
-def _with_failures_as_losses(batch: Batch, result: TestResult, side: int) -> Columns:
-    """Test again where the better of a pair failed on datasets that the other completed.
+def _with_other_estimates(batch: Batch, result: TestResult, side: int) -> TestResult:
+    """Raise each p-value to the largest of those under the estimates that it must also hold for."""
+    p = result.p_value
+    for estimate in batch.others:
+        t, other_p = student.t_and_p(estimate, side)
+        p = np.where(np.isnan(other_p), p, np.maximum(p, _if_agreeing(other_p, t, result)))
+    return result._replace(p_value=p)
 
-    Each such dataset counts as a loss as large as the largest difference that was seen.
-    """
-    design, sample, pairs, scores = batch.design, batch.sample, batch.pairs, batch.design.scores
-    if not isinstance(design, AcrossDatasets) or not scores.failed_datasets.any():
-        return {}
-    assert isinstance(sample, PairedSample)
-    ran = scores.ran
-    x_failed = scores.failed_datasets[pairs.x] & ran[pairs.y]
-    y_failed = scores.failed_datasets[pairs.y] & ran[pairs.x]
-    if not (x_failed | y_failed).any():
-        return {}
+
+def _if_agreeing(p: Floats, direction: Floats, first: TestResult) -> Floats:
+    """A second test supports the first only if it points the same way."""
+    return np.where(np.sign(direction) * np.sign(first.direction) > 0, p, 1.0)
+
+
+def _counting_failures(batch: Batch, result: TestResult, side: int) -> Columns:
+    """Test again with the failures of the better of each pair as losses, and keep the larger p."""
     sign = np.sign(result.direction)
-    x_leads = (sign if batch.part.higher_better else -sign)[:, None]
-    counted = (x_failed & (x_leads > 0)) | (y_failed & (x_leads < 0))
+    counted = np.zeros(len(sign), dtype=bool)
+    p, mean = result.p_value, batch.estimate.value
+    for concerned, again in with_failures_as_losses(batch, sign):
+        second = _test(again, side)
+        counted |= concerned
+        p = np.where(
+            concerned, np.maximum(p, _if_agreeing(second.p_value, second.direction, result)), p
+        )
+        mean = np.where(
+            concerned & (sign * again.estimate.value < sign * mean), again.estimate.value, mean
+        )
+    return {"failures_counted": counted, "guarded_p": p, "mean_counting_failures": mean}
 
-    observed = sample.differences
-    loss = -sign[:, None] * np.abs(observed.values).max(axis=-1, keepdims=True)
-    values = np.where(np.isnan(sample.x + sample.y), np.nan, observed.values)
-    values = np.where(counted, loss, values)
-    tolerance = np.where(counted, observed.largest_tolerance[:, None], observed.tolerance)
-    with_losses = subtract(values, np.zeros_like(values), tolerance)
-    again = batch._replace(
-        sample=sample._replace(differences=with_losses),
-        estimate=design.with_added_datasets(batch.estimate, observed, with_losses),
-    )
-    second = _test(again, side)
-    p = np.where(second.direction * sign > 0, np.maximum(result.p_value, second.p_value), 1.0)
-    return {
-        "failures_counted": counted.any(axis=-1),
-        "p_counting_failures": p,
-        "mean_counting_failures": with_losses.mean,
-    }
+
+def _rests_on_rescaling(batch: Batch, columns: Columns) -> Bools:
+    """The pairs whose relative scores were tested, where most datasets go against the result."""
+    against = np.where(columns["direction"] > 0, columns["below"], columns["above"])
+    outvoted: Bools = (2 * against > batch.sample.units) & batch.relative
+    return outvoted
 
 
 def _post_hoc(selection: Selection, test: PostHocTest, difference: Floats, side: int) -> Columns:
@@ -219,7 +223,8 @@ def _tables_of(part: Part, pairs: Pairs, *, by_dataset: bool) -> list[tuple[Desi
 
 
 def _blank_untested(columns: Columns) -> None:
-    for name in ("standard_error", "p_value", "t_statistic", "ci_low", "ci_high", "effect_size"):
+    shown = ("p_value", "t_statistic", "ci_low", "ci_high", "effect_size")
+    for name in ("standard_error", "guarded_p", *shown):
         columns[name] = np.where(columns["tested"], columns[name], np.nan)
     for name in ("diff_std", "correlation"):
         columns[name] = np.where(columns["units"] < 2, np.nan, columns[name])

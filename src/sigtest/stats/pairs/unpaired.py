@@ -6,7 +6,14 @@ import numpy as np
 
 from sigtest.stats.arrays import Floats, Ints, quotient
 from sigtest.stats.differences import mean_and_std
-from sigtest.stats.estimates import Estimate, Growth, RunSpread, error_of_runs
+from sigtest.stats.estimates import (
+    Assumptions,
+    Estimate,
+    Growth,
+    RunSpread,
+    equal_variance_df,
+    error_of_runs,
+)
 from sigtest.stats.ranks import rank
 from sigtest.stats.tolerance import zero_if_negligible
 
@@ -36,7 +43,10 @@ def welch_estimate(x: RunSet, y: RunSet) -> Estimate:
     standard_error, df = error_of_runs([x.spread, y.spread])
     growth = Growth(x.spread.n + y.spread.n, standard_error, groups=2)
     fewer_runs = np.minimum(x.spread.n, y.spread.n)
-    return Estimate(difference, standard_error, df, fewer_runs, tolerance, growth)
+    unequal = x.spread.n != y.spread.n
+    most_df = np.where(unequal, equal_variance_df([x.spread, y.spread]), np.inf)
+    assumptions = Assumptions(most_df=most_df)
+    return Estimate(difference, standard_error, df, fewer_runs, tolerance, growth, assumptions)
 
 
 @np.errstate(divide="ignore", invalid="ignore")
