@@ -198,6 +198,128 @@ def test_a_retry_replaces_the_run_that_failed(failure):
     same(pd.concat([*twice, finished]).sigtest, FOLDS.sigtest)
 
 
+def test_a_retry_may_have_its_own_attempt_host_and_epoch():
+    finished = FOLDS.assign(attempt=1, host=FOLDS["fold"] % 2, epoch=10)
+    failed = finished[finished["algorithm"] == "a0"].assign(score=np.nan)
+    finished.loc[failed.index, "attempt"] = 2
+    failed.loc[failed["fold"] == 0, ["host", "epoch"]] = 1, 3
+    same(pd.concat([failed, finished]).sigtest, FOLDS.sigtest)
+
+
+@pytest.mark.parametrize("name", ["split", "epoch", "lr"])
+def test_rows_that_failed_in_another_experiment_are_no_retries(name):
+    frame = pd.concat(FOLDS.assign(**{name: label}) for label in ("train", "test"))
+    completed = (frame["algorithm"] == "a0") == (frame[name] == "train")
+    error = refusal(frame.assign(score=frame["score"].where(completed)).sigtest)
+    assert {"by": name} in error.remedies
+
+
+@allow_gaps
+def test_algorithms_that_completed_different_tasks_share_no_result():
+    frame = pd.concat(FOLDS.assign(task=task) for task in "mc")
+    completed = (frame["algorithm"] == "a0") == (frame["task"] == "m")
+    rows = frame.assign(score=frame["score"].where(completed)).sigtest.all_pairs()
+    assert rows["significance"].isna().all()
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        {"monitor_metric": "val_loss"},
+        {"early_stopping_metric": "logloss"},
+        {"search_direction": "max"},
+        {"tree_state": FOLDS["algorithm"].map({"a0": "pruned", "a1": "full"})},
+        {"conda_env": FOLDS["algorithm"]},
+    ],
+)
+def test_columns_about_the_training_or_the_software_change_nothing(column):
+    same(FOLDS.assign(**column).sigtest, FOLDS.sigtest)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        {"xgb_eval_metric": "logloss"},
+        {"loss_metric": "mse"},
+        {"optuna_direction": "minimize"},
+        {"minimize": True},
+    ],
+)
+def test_a_loss_that_may_not_be_the_score_is_asked_about(column):
+    assert "higher_better" in str(refusal(FOLDS.assign(**column).sigtest))
+    named = FOLDS.rename(columns={"score": "accuracy"})
+    assert_frame_equal(named.assign(**column).sigtest.all_pairs(), named.sigtest.all_pairs())
+
+
+@pytest.mark.parametrize("goal", ["lower is better", "StudyDirection.MINIMIZE", "min"])
+def test_a_column_of_directions_may_use_any_wording(goal):
+    same(FOLDS.assign(direction=goal).sigtest, FOLDS.sigtest(higher_better=False))
+
+
+def test_a_wide_table_may_state_its_direction_in_a_column_or_in_any_case():
+    wide = pd.DataFrame({"dataset": list("wxyz"), "ridge": [5, 6, 7, 8], "boost": [4, 4.5, 6, 6]})
+    renamed = wide.rename(columns={"ridge": "ridge_rmse", "boost": "boost_RMSE"})
+    for table in (wide.assign(lower_is_better=True), renamed):
+        ranking = sigtest.from_wide(table).sigtest.ranking()
+        assert ranking["algorithm"].str[:5].tolist() == ["boost", "ridge"]
+
+
+@pytest.mark.parametrize("sizes", [(1000, 0.2), (0.1, 5000)])
+def test_a_count_beside_a_share_is_no_ratio(sizes):
+    frame = RUNS.assign(train_size=sizes[0], test_size=sizes[1])
+    assert "a count and the other a share" in str(refusal(frame.sigtest))
+    same(frame.sigtest(n_train=None, n_test=None), RUNS.sigtest)
+
+
+@pytest.mark.parametrize(
+    ("status", "failed"),
+    [
+        *[(word, 1) for word in ("failed: no space left", "TIMED_OUT", "OUT_OF_MEMORY", "CRASH")],
+        *[(word, 1) for word in ("incomplete", "not finished", "in_progress", "unsuccessful")],
+        *[(word, 0) for word in ("no error", "finished without error", "early stopped")],
+    ],
+)
+def test_a_status_is_read_as_a_phrase(status, failed):
+    frame = FOLDS.assign(status=[status] + ["done"] * (len(FOLDS) - 1))
+    assert frame.sigtest.coverage()["failed"].sum() == failed
+
+
+@pytest.mark.parametrize("total", ["Mean±Std", "CV mean", "mean_cv", "StdDev", "OOF", "Max"])
+def test_any_summary_among_numbered_folds_is_refused(total):
+    frame = FOLDS.assign(fold=FOLDS["fold"].astype(object).replace(9, total))
+    assert "looks like a total" in str(refusal(frame.sigtest))
+
+
+def test_epochs_that_are_numbered_through_as_runs_are_asked_about():
+    assert {"by": "epoch"} in refusal(RUNS.assign(epoch=RUNS["run"] % 4).sigtest).remedies
+    stopped_early = RUNS.assign(epoch=RUNS["run"] ** 2 % 7)
+    same(stopped_early.sigtest, RUNS.sigtest)
+
+
+def test_a_task_of_ones_own_is_asked_about_beside_a_dataset_too():
+    frame = RUNS.assign(dataset="vision", task=RUNS["algorithm"].map({"a0": "m", "a1": "c"}))
+    assert refusal(frame.sigtest).remedies == [{"dataset": "dataset"}]
+    same(frame.sigtest(dataset="dataset"), RUNS.sigtest)
+
+
+def test_a_few_patients_above_many_videos_are_asked_about():
+    frame = ITEMS.assign(patient_uid=ITEMS["item"] // 8, video=ITEMS["item"] // 2)
+    assert {"cluster": "patient_uid"} in refusal(frame.sigtest).remedies
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        RUNS.assign(task=RUNS["algorithm"]),
+        ITEMS.assign(speaker=ITEMS["item"] // 4, passage=ITEMS["item"] % 12),
+    ],
+)
+def test_the_standard_names_hide_no_question(frame, tmp_path):
+    frame.to_csv(tmp_path / "results.csv", index=False)
+    with pytest.raises(ResultsError, match=r"\?"):
+        sigtest.read_results(tmp_path / "results.csv").sigtest.all_pairs()
+
+
 @allow_gaps
 def test_a_failure_in_another_part_is_no_retry():
     parts = pd.concat([FOLDS.assign(k="x"), FOLDS.assign(k="y", score=np.nan)])

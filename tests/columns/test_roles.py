@@ -238,7 +238,7 @@ def test_public_tables_find_their_roles(public, stem, roles):
 def test_a_seed_for_each_row_pools_no_other_column_in_silence():
     grid = random_results(2, 3, 4).rename(columns={"dataset": "corpus"}).drop(columns="fold")
     frame = grid.assign(seed=range(len(grid)))
-    with pytest.raises(ResultsError, match="differ in 'corpus'") as refusal:
+    with pytest.raises(ResultsError, match="also in 'corpus'") as refusal:
         frame.sigtest.all_pairs()
     assert {"dataset": "corpus"} in refusal.value.remedies
     assert frame.sigtest.all_pairs(by="corpus")["n"].tolist() == [8, 8, 8]

@@ -8,7 +8,7 @@ import numpy as np
 
 from sigtest.columns.labels import Labels, count_distinct
 from sigtest.columns.long import labels_in
-from sigtest.columns.names import KEYS, Roles, candidacy, spelling, unused_columns
+from sigtest.columns.names import KEYS, Roles, candidacy, spelling, unused_columns, words_of
 from sigtest.columns.status import failed_rows
 from sigtest.columns.table import Table
 from sigtest.stats.arrays import Bools
@@ -16,6 +16,7 @@ from sigtest.stats.arrays import Bools
 NEARLY_ALL = 0.9  # a few duplicated questions or mistyped labels do not change what a column is
 KEYED = ("algorithm", *KEYS, "metric")
 
+_ATTEMPTS = frozenset({"attempt", "attempts", "retry", "retries", "try", "tries", "restart"})
 _FOLD_LABEL = re.compile(r"(?i)(split|fold)?\W?_?\d+(\.0)?|.*fold.*")
 
 
@@ -77,12 +78,28 @@ class Reading:
     def tells_apart(self, at: int) -> bool:
         """Whether a column differs between rows that share their key.
 
-        A failed fold or item and its retry are not two rows to tell apart.
+        A failed run may lack the label, and a failed fold or item may be retried with a new seed.
         """
-        rows = None
-        if self.roles.keys() & {"fold", "item"}:
-            rows = ~failed_rows(self.table, self.roles)
+        rows = ~failed_rows(self.table, self.roles)
+        is_seed = candidacy(self.table.names[at]).role == "run"
+        if not (is_seed and self.roles.keys() & {"fold", "item"}):
+            rows |= self.table.labels(at).codes >= 0
         return self.count(KEYED, at, rows=rows) > self.count(KEYED, rows=rows)
+
+    def rules_out_retries(self, at: int) -> bool:
+        """Whether a column shows that failed rows belong to other experiments, such as epochs.
+
+        It then differs within half of the keys or more, and its labels that failed on one key were
+        completed on others.
+        """
+        table = self.table
+        if not table.holds_labels(at) or _ATTEMPTS.intersection(words_of(table.names[at])):
+            return False
+        codes, failed = table.labels(at).codes, failed_rows(table, self.roles)
+        completed = np.isin(codes, codes[~failed & (codes >= 0)])
+        return self.tells_apart(at) and (
+            self.count(KEYED, at, rows=completed) >= 1.5 * self.count(KEYED, rows=completed)
+        )
 
     def groups(self, at: int, unit: str) -> bool:
         """Whether a column puts several of an algorithm's folds, runs or items into each group.

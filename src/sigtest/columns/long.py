@@ -12,7 +12,7 @@ from sigtest.columns.measures import is_neutral
 from sigtest.columns.names import LABELS, RESERVED, SIZES, Roles, plain, unused_columns
 from sigtest.columns.status import unfinished_rows
 from sigtest.columns.table import Table
-from sigtest.errors import ResultsError
+from sigtest.errors import Answer, ResultsError
 from sigtest.options import ROLES
 from sigtest.phrases import listing
 from sigtest.stats.arrays import Bools, Ints
@@ -90,8 +90,21 @@ def _without_unfinished(scores: Any, unfinished: Bools) -> Any:
 
 def with_training_share(long: Long, named: Mapping[str, Any]) -> Long:
     """A test size alone that is a share, as in ``train_test_split``, leaves the rest to train."""
-    test = long.numbers.get("n_test")
-    given = "n_train" in long.numbers or "n_train" in named
+    test, train = long.numbers.get("n_test"), long.numbers.get("n_train")
+    if (
+        test is not None
+        and train is not None
+        and ((test < 1) & (train > 1) | (train < 1) & (test > 1)).any()
+    ):
+        raise ResultsError.asking(
+            f"Of {listing(map(long.name_of, SIZES))}, one is a count and the other a share, so "
+            "their ratio is unknown. How were the data split?",
+            [
+                Answer("anew in each run, with sizes such as", {"n_train": 800, "n_test": 200}),
+                Answer("once, for all runs", {"n_train": None, "n_test": None}),
+            ],
+        )
+    given = train is not None or "n_train" in named
     if test is None or given or "fold" in long.labels or (test >= 1).any():
         return long
     return long._replace(numbers=long.numbers | {"n_train": 1 - test})

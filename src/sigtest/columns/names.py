@@ -33,7 +33,7 @@ _OTHER_NAMES = {
     "cluster": "patient participant speaker user subject_id passage document conversation session "
     "video group",
     "score": "test_score value result metric_value",
-    "metric": "measure scorer scoring metric_type",
+    "metric": "measure scorer scoring metric_type score_name score_type",
     "status": "state",
     "n_train": "num_train train_size training_size train_set_size n_train_samples",
     "n_test": "num_test test_size testing_size test_set_size n_test_samples",
@@ -41,7 +41,7 @@ _OTHER_NAMES = {
     "higher_better": "higher_is_better greater_is_better larger_is_better bigger_is_better",
     "lower_better": "lower_is_better smaller_is_better less_is_better",
     "truth": "y_true y_test y label target actual reference gold",
-    "stage": "epoch step checkpoint filter",  # of one run, so never a repeat of it
+    "stage": "epoch step timestep checkpoint ckpt filter",  # of one run, so never a repeat of it
 }
 _ROLE_OF = {
     name.replace("_", ""): role
@@ -50,10 +50,13 @@ _ROLE_OF = {
     if name != "stage"
 }
 _ROLE_NAME = re.compile(
-    rf"({'|'.join(sorted(_ROLE_OF, key=len, reverse=True))})s?(name|id|idx|index|number|num|no|nr)?"
+    rf"({'|'.join(sorted(_ROLE_OF, key=len, reverse=True))})s?"
+    r"(name|id|uid|uuid|code|idx|index|number|num|no|nr)?"
 )
 # After one of these words a name is that of a quantity, as in min_samples_split or cost_per_query.
 _QUANTITIES = frozenset({"n", "num", "number", "per", "min", "max", "best"})
+# After one of these it is about the software or the training, as in conda_env or monitor_metric.
+_TOOLING = frozenset({"conda", "python", "virtual", "monitor", "monitored", "stopping"})
 
 Roles: TypeAlias = dict[str, tuple[int, ...]]
 """The positions of each role's columns."""
@@ -94,7 +97,7 @@ def candidacy(name: Hashable) -> Candidacy:
         return Candidacy(role)
     if role != "metric" and direction_of(name) is not None:
         return Candidacy("score")
-    if role != "score" and _QUANTITIES.intersection(words[:start]):
+    if role != "score" and (_QUANTITIES | _TOOLING).intersection(words[:start]):
         return Candidacy(None)
     return Candidacy(role, longer=role is not None)
 

@@ -109,7 +109,12 @@ class Results:
         """A copy of the frame with the standard column names and numeric scores."""
         table, roles = self.long.table, self.long.roles
         # What the keywords have settled must not come up again under the standard names.
-        doubts = questions.doubts(Reading(table, roles, self.by))
+        reading = Reading(table, roles, self.by)
+        doubts = list(questions.doubts(reading))
+        # These questions could no longer be seen there, so they must be answered now.
+        crossed = [doubt for doubt in doubts if doubt.role == "cluster" and "cluster" in roles]
+        self._refuse(reading, chain(crossed, questions.unshared_datasets(reading)))
+        doubts += questions.unshared_datasets(reading)
         settled = {doubt.column for doubt in doubts if doubt.role in self.named}
         if None in self.named.values():
             given = {role: name for role, name in _columns(self.named).items() if name is not None}
@@ -161,7 +166,8 @@ def check_results(table: Table, named: Mapping[str, Any], by: Any = None) -> Res
     long, unique_keys = schema.validate(to_long(reading.table, reading.roles))
     long = failures.without_unmeasured(with_training_share(long, named))
     long = failures.without_uncomputed_auc(long, columns)
-    if not unique_keys and long.labels.keys() & set(KEYS):
+    may_hold_retries = not unique_keys and bool(long.labels.keys() & set(KEYS))
+    if may_hold_retries and not any(map(reading.rules_out_retries, reading.unused)):
         long = failures.without_retried_runs(long, columns)
     precision = max(map(table.precision, reading.roles["score"]))
     return Results(table, dict(named), columns, long, unique_keys, precision)

@@ -25,7 +25,7 @@ from sigtest.columns.names import (
     words_of,
 )
 from sigtest.columns.score_names import names_measures
-from sigtest.columns.status import tests_pass_or_fail
+from sigtest.columns.status import any_finished, tests_pass_or_fail
 from sigtest.columns.table import Table
 from sigtest.options import ROLES
 
@@ -77,6 +77,11 @@ def _algorithm(reading: Reading) -> list[int]:
 def _status(reading: Reading) -> list[int]:
     table = reading.table
     columns = [at for at in reading.candidates("status") if not table.holds_numbers(at)]
+    columns = [
+        at
+        for at in columns
+        if not candidacy(table.names[at]).longer or any_finished(table.first_labels(at))
+    ]
     return [at for at in columns if not tests_pass_or_fail(table.first_labels(at))]
 
 

@@ -22,7 +22,7 @@ from sigtest.columns.labels import (
 )
 from sigtest.columns.long import Long
 from sigtest.columns.names import KEYS, LABELS, SIZES
-from sigtest.errors import Keyword, ResultsError
+from sigtest.errors import Keyword, Pieces, ResultsError
 from sigtest.phrases import counted, listing, shown
 from sigtest.stats.arrays import Bools, Ints, positions_by_key
 
@@ -101,7 +101,7 @@ def validate(long: Long) -> tuple[Long, bool]:
     long = long._replace(numbers={r: frame[r].to_numpy(np.float64) for r in long.numbers})
     if not passed:
         for role, labels in long.labels.items():
-            refuse_empty_labels(long, long.name_of(role), labels.codes < 0)
+            refuse_empty_labels(long, long.name_of(role), labels.codes < 0, role)
     return long, passed
 
 
@@ -110,12 +110,14 @@ def _nullable(labels: Labels) -> Any:
     return codes if codes.min() >= 0 else np.where(codes < 0, np.nan, codes)
 
 
-def refuse_empty_labels(long: Long, name: Hashable, empty: Bools) -> None:
+def refuse_empty_labels(long: Long, name: Hashable, empty: Bools, role: str = "") -> None:
     if len(rows := np.unique(long.origin[empty & ~np.isnan(long.numbers["score"])])):
+        decline: Pieces = [", or do without the column with ", Keyword(role, None)]
         raise ResultsError(
             f"The column {shown(name)} is empty on {counted(len(rows), 'row')} with a score "
             f"({long.table.where(rows)}). Fill in the label, or leave out such rows with ",
             Keyword("where", f"{name}!=", "" if long.table.from_file else "dropna"),
+            *(decline if role in ("repeat", "run", "cluster") else []),
             ".",
         )
 

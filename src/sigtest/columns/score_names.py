@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sigtest.columns.directions import UNSTATED
+from sigtest.columns.description import with_examples
+from sigtest.columns.directions import UNSTATED, hints_at_a_loss
 from sigtest.columns.long import Long
 from sigtest.columns.measures import ContradictedName, direction_of, is_neutral, measure_of
 from sigtest.columns.names import candidacy, find_column, plain, role_of, words_of
@@ -22,6 +23,8 @@ _PRINTED = 1e-4  # a copy may have been rounded
 # Columns whose labels, such as "hinge", say how a model was trained; and those that often do.
 _SETTINGS = {"param", "params", "config", "penalty", "regularizer", "regularization", "norm"}
 _SETTINGS |= {"distance", "tuning", "tuned", "stopping", "selection"}
+# The first words of columns, such as leaderboard_metric, that name the measure being reported.
+_REPORTED = {"eval", "evaluation", "test", "leaderboard", "benchmark", "task", "primary", "main"}
 _OBJECTIVES = {"loss", "criterion", "objective"}
 _ORDINARY = {"l1", "l2", "huber", "hinge", "sql", "memory", "ce", "nd"}  # name other things too
 
@@ -78,6 +81,8 @@ def _sign_of_a_loss(long: Long) -> str:
         if losses := [label for label, higher in _directions(long, at).items() if higher is False]:
             return f"The unused column {shown(table.names[at])} says {shown(losses[0])}"
     for at in long.unused:
+        if hints_at_a_loss(table, at):
+            return f"The unused column {with_examples(table, at)} says that something is minimised"
         loss = direction_of(table.names[at]) is False and table.holds_numbers(at)
         if loss and (scores > 0).any() and _copies(long, at)[~np.isnan(scores)].all():
             return f"The scores copy the column {shown(table.names[at])}"
@@ -109,7 +114,11 @@ def names_measures(table: Table, at: int, follows_algorithm: bool) -> bool:
     """Whether a column that is named like a metric says what was measured, and is no setting."""
     if _SETTINGS.intersection(words_of(table.names[at])) or table.holds_numbers(at):
         return False
-    labels = table.first_labels(at)
+    labels, words = table.first_labels(at), words_of(table.names[at])
+    # One loss in a column such as xgb_eval_metric may only be how the models were trained.
+    about_the_score = not candidacy(table.names[at]).longer or words[0] in _REPORTED
+    if follows_algorithm and not about_the_score:
+        return False
     known = [label for label in labels if direction_of(label) is not None]
     return not _ORDINARY.issuperset(map(plain, known)) or (
         len(labels) > 1 and not follows_algorithm

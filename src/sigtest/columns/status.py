@@ -9,17 +9,24 @@ from sigtest.columns.names import Roles, words_of
 from sigtest.columns.table import Table
 from sigtest.stats.arrays import Bools
 
+_FINISHED = r"finished|completed?|success(ful)?|succeeded|done|ok"
 _UNFINISHED = re.compile(
-    r"fail(ed|ure)?|error(ed)?|killed|crashed|aborted|cancell?ed|preempted|timeout|oom|pruned"
-    r"|running|waiting|scheduled|pending|queued"
+    r"(?<!\bno )(?<!\bnot )(?<!\bwithout )\b("
+    r"fail(ed|ure)?|error(ed)?|killed|crash(ed)?|aborted|cancell?ed|preempted|interrupted|diverged"
+    r"|timed? ?out|oom|out of memory|pruned|running|in progress|waiting|scheduled|pending|queued"
+    rf"|(un|in|not )({_FINISHED}))\b"
 )
 _PASSED = frozenset({"pass", "passed"})
 
 
 def is_unfinished(label: object) -> bool:
     """Whether a status, such as FAILED or TrialState.PRUNED, is that of a run with no result."""
-    words = set(words_of(str(label)))
-    return any(map(_UNFINISHED.fullmatch, words)) and not words & {"no", "not", "without"}
+    return bool(_UNFINISHED.search(" ".join(words_of(str(label)))))
+
+
+def any_finished(labels: Iterable[Hashable]) -> bool:
+    """Whether some label says that a run finished, as a column about something else will not."""
+    return any(re.fullmatch(_FINISHED, word) for label in labels for word in words_of(str(label)))
 
 
 def tests_pass_or_fail(labels: Iterable[Hashable]) -> bool:

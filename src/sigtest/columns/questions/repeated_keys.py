@@ -76,10 +76,13 @@ def repeated_keys(reading: Reading, asked: list[Hashable]) -> ResultsError:
     differing.sort(key=lambda at: (not _is_stage(table, at), repeats_despite([at]) > 0))
     at = differing[0]
     answers = meanings(reading, at, asked)
-    if left and not _is_stage(table, at):
+    completed = ~failed_rows(table, roles)
+    retried = reading.count(KEYED, rows=completed) == completed.sum()
+    if retried or (left and not _is_stage(table, at)):
         name = table.names[at]
         python = "" if table.from_file else f"results.drop(columns={shown(name)})"
-        answers.append(Answer("nothing that matters here", {"ignore": name}, python))
+        meaning = "nothing: failed runs were retried" if retried else "nothing that matters here"
+        answers.append(Answer(meaning, {"ignore": name}, python))
     columns = " and ".join(with_examples(table, at) for at in differing[:_MOST_SHOWN])
     subject = "it" if len(differing) == 1 else shown(table.names[at])
     question = f"What is {subject}?"

@@ -26,12 +26,18 @@ _TOTAL_BY_ROLE = {
     "dataset": re.compile(rf".* total|{_PREFIX}({_MEANS})\.?( (rank|score|accuracy)s?)?:?", re.I),
     "item": re.compile(r"all|total|overall|mean|average", re.I),
 }
+# Among numbered folds or runs, any label that speaks of a summary is one.
+_AMONG_NUMBERS = re.compile(
+    rf"{_ANY_TOTAL.pattern}|(\D*[\W_])?({_MEANS}|{_OTHERS}|std.?dev|min|max|oof)([\W_]\D*)?", re.I
+)
 _FEWEST_WORDS = 1000  # so many items may well be words, among which "all" and "mean" are real
 
 
 def find_totals(labels: Iterable[Any], role: str = "") -> list[str]:
     """The labels that name a summary, such as "Mean". With no role, any word for one counts."""
-    pattern = _TOTAL_BY_ROLE.get(role, _ANY_TOTAL)
+    pattern, labels = _TOTAL_BY_ROLE.get(role, _ANY_TOTAL), list(labels)
+    if role in ("repeat", "fold", "run") and any(str(label)[-1:].isdigit() for label in labels):
+        pattern = _AMONG_NUMBERS
     return [
         label for label in labels if isinstance(label, str) and pattern.fullmatch(label.strip())
     ]

@@ -93,9 +93,7 @@ def _possible_clusters(reading: Reading) -> Iterator[Doubt]:
             evidence = (
                 f"{with_examples(table, at)} puts the items in {table.labels(at).size} groups."
             )
-        elif reading.groups_per_dataset(at) >= FEWEST_CLUSTERS and (
-            reading.count(["dataset", "cluster"], at) > reading.count(["dataset"], at)
-        ):
+        elif _rivals_the_cluster(reading, at):
             first = table.names[chosen[0]]
             evidence = f"{shown(first)} and {shown(name)} group the items in different ways."
             answers.append(
@@ -105,6 +103,14 @@ def _possible_clusters(reading: Reading) -> Iterator[Doubt]:
             continue
         answers.append(Answer("the items are independent", {"cluster": None}))
         yield Doubt(at, "cluster", f"{evidence} Are the groups clusters?", answers)
+
+
+def _rivals_the_cluster(reading: Reading, at: int) -> bool:
+    """Whether a column's groups cross the clusters, or are few and each hold several of them."""
+    scope = ["dataset", "cluster"]
+    if reading.groups_per_dataset(at) < FEWEST_CLUSTERS:
+        return reading.count(scope, at) == reading.count(scope)
+    return reading.count(scope, at) > reading.count(["dataset"], at)
 
 
 def _possible_predictions(reading: Reading) -> Iterator[Doubt]:
@@ -132,31 +138,42 @@ def _possible_predictions(reading: Reading) -> Iterator[Doubt]:
 def unshared_datasets(reading: Reading) -> Iterator[Doubt]:
     """A column such as ``task`` that gives each algorithm a dataset of its own."""
     table, columns = reading.table, reading.roles.get("dataset", ())
-    if len(columns) != 1 or spelling(table.names[columns[0]]) == "dataset":
+    if len(columns) != 1:
         return
-    if 1 < reading.count(["dataset"]) == reading.count(["algorithm", "dataset"]) and (
-        reading.count(["algorithm"]) > reading.count([])
-    ):
-        question = (
-            f"No two algorithms have the same {with_examples(table, columns[0])}. If these are "
-            "datasets, there is nothing to compare. Are they something else?"
+    [chosen] = columns
+    others = [at for at in reading.candidates("dataset") if not _is_longer(reading, at)]
+    for at in [chosen, *others]:
+        if spelling(table.names[at]) == "dataset" or at in reading.by:
+            continue
+        own = table.labels(at).size > 1 and (
+            reading.count([], at) == reading.count(["algorithm"], at)
         )
-        answer = Answer("they only describe the algorithms", {"dataset": None})
-        yield Doubt(columns[0], "dataset", question, [answer])
+        if own and reading.count(["algorithm"]) > reading.count([]):
+            question = (
+                f"No two algorithms have the same {with_examples(table, at)}. If these are "
+                "datasets, there is nothing to compare. Are they something else?"
+            )
+            kept = None if at == chosen else table.names[chosen]
+            answer = Answer("they only describe the algorithms", {"dataset": kept})
+            yield Doubt(at, "dataset", question, [answer])
 
 
 def pooled_runs(reading: Reading, asked: list[Hashable]) -> Iterator[Doubt]:
     """Runs that an unused column, such as a setting, divides into equal groups.
 
     Where each row has its own run label, no key repeats, so nothing else would show that the rows
-    come from different experiments.
+    come from different experiments. Nor would it where epochs are numbered through as runs.
     """
     table, roles = reading.table, reading.roles
-    if "run" not in roles or table.labels(roles["run"][0]).size < len(table):
+    if "run" not in roles:
+        return
+    own_labels = table.labels(roles["run"][0]).size == len(table)
+    columns = [at for at in reading.unused if own_labels or role_of(table.names[at]) == "stage"]
+    if not columns:
         return
     keys = reading.labels(role for role in KEYED if role != "run")
     cells = numbered(keys, len(table))[1]
-    for at in reading.unused:
+    for at in columns:
         if role_of(table.names[at]) == "run" or not could_label(table, at):
             continue
         counts = np.bincount(numbered([*keys, table.labels(at)], len(table))[0])
@@ -165,8 +182,8 @@ def pooled_runs(reading: Reading, asked: list[Hashable]) -> Iterator[Doubt]:
         if even and counts[0] > 1:
             run = table.names[roles["run"][0]]
             question = (
-                f"Each row has its own {shown(run)}, and each algorithm's rows differ in "
-                f"{with_examples(table, at)} too. What is it?"
+                f"Each algorithm's rows differ in {shown(run)}, but also in "
+                f"{with_examples(table, at)}. What is it?"
             )
             pooled = Answer("nothing: all are runs of one experiment", {"run": run})
             yield Doubt(at, "run", question, [*meanings(reading, at, asked), pooled])

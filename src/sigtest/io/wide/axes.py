@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sigtest.columns.measures import direction_of
-from sigtest.columns.names import LABELS, SIZES, names_of, plain, role_of
+from sigtest.columns.names import LABELS, SIZES, names_of, plain, role_of, spelling
 from sigtest.columns.questions.repeated_keys import MEANINGS
 from sigtest.errors import Answer, Keyword, Pieces, ResultsError
 from sigtest.phrases import listing
@@ -102,7 +102,9 @@ def measures_in_names(names: Iterable[Any]) -> MeasuredNames | None:
     found = [split for split in splits if split is not None]
     if len(found) < max(len(splits), 1):
         return None
-    return MeasuredNames([measure for measure, _ in found], [stem for _, stem in found])
+    first_spellings = {spelling(measure): measure for measure, _ in reversed(found)}
+    measures = [first_spellings[spelling(measure)] for measure, _ in found]
+    return MeasuredNames(measures, [stem for _, stem in found])
 
 
 def _measure_and_stem(name: str) -> tuple[str, str] | None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sigtest.columns.names import LABELS, candidacy, find_column, listed, plain
+from sigtest.columns.names import LABELS, candidacy, find_column, listed, plain, role_of
 from sigtest.columns.questions.totals import find_totals, total_rows_error
 from sigtest.columns.table import Table
 from sigtest.errors import Answer, ResultsError
@@ -91,7 +91,7 @@ def _distinct(column: Column) -> list[Any]:
 def _holds_labels(column: Column, *, before_scores: bool) -> bool:
     """Whether a column holds labels. ``before_scores`` says that no scores lie to its left."""
     name = plain(column.name)
-    if name in ROLES and name != "score":
+    if (name in ROLES and name != "score") or role_of(name) in ("higher_better", "lower_better"):
         return True
     role = axes.role_by_name(column.name)
     # With numbers in it, a column such as new_model or multi_task holds an algorithm's scores.
