@@ -141,3 +141,22 @@ def test_where_own_means_would_contradict_the_order_the_ranking_shows_what_it_go
     expected = {"algorithm": ["oak", "elm"], "mean": [1 / 2, 2 / 3]}
     expected["mean_difference"] = [1 / 3, -1 / 3]
     pd.testing.assert_frame_equal(rows[list(expected)], pd.DataFrame(expected), check_dtype=False)
+
+
+@pytest.mark.parametrize(("scores", "top"), [([0, 100], 100), ([0.4, 0.9], 1)])
+def test_a_failed_item_of_a_share_scores_nothing(scores, top):
+    frame = results_of({"oak": [top] * 2 + [NAN] * 8, "elm": scores * 5}, "item")
+    rows = frame.rename(columns={"score": "f1"}).sigtest.leaderboard()
+    assert estimates(rows)["oak"] == pytest.approx(0.2 * top)
+
+
+def test_a_ranking_by_the_mean_charges_each_algorithm_with_its_own_failures():
+    rng = np.random.default_rng(5)
+    scores = {
+        name: 1.0 * (rng.random(200) < p) for name, p in zip("abc", (0.6, 0.75, 0.62), strict=True)
+    }
+    scores["a"][rng.random(200) < 0.3] = scores["c"][rng.random(200) < 0.7] = NAN
+    rows = results_of(scores, "item").sigtest.ranking()
+    means = np.nan_to_num([scores[name] for name in "bac"]).mean(axis=1)
+    assert rows["algorithm"].tolist() == list("bac")
+    assert rows["mean_difference"].tolist() == pytest.approx(1.5 * (means - means.mean()))

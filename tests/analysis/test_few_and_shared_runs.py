@@ -6,7 +6,14 @@ import pytest
 from scipy import stats
 
 from tests.benchmarks import experiments
-from tests.frames import equal_variance_df, own_run_labels, random_items, random_runs, results_of
+from tests.frames import (
+    allow_gaps,
+    equal_variance_df,
+    own_run_labels,
+    random_items,
+    random_runs,
+    results_of,
+)
 
 LUCKY = "lucky on one dataset"
 
@@ -139,3 +146,30 @@ def test_a_guard_never_turns_a_tie_into_a_win(seed):
         assert (guarded["p_adjusted"] >= named["p_adjusted"] * (1 - 1e-9)).all()
         decided = guarded["significance"] != "TIE"
         pd.testing.assert_series_equal(*(r["significance"][decided] for r in (guarded, named)))
+
+
+@allow_gaps
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "run < 5 and (dataset < 6 or run == 0)",
+        "run < 5 and (algorithm == 1 or run == 0)",
+        "algorithm == 1 or run < 2",
+        "chance < 0.4",
+    ],
+)
+def test_shared_runs_hold_the_level_in_uneven_layouts(kept):
+    rng = np.random.default_rng(0)
+    frame = experiments.models_on_benchmarks(0.8, 12, 10, 300, rng).query("algorithm < 2")
+    runs = frame.assign(chance=rng.random(len(frame))).query(kept).sigtest(by="trial")
+    guarded, named = (runs.all_pairs(test=test)["significance"] for test in ("auto", "wilcoxon"))
+    assert (guarded != "TIE").mean() < 0.08
+    assert (named != "TIE").mean() > 0.3
+
+
+def test_power_knows_that_more_benchmarks_do_not_average_a_lucky_run_away():
+    frame = benchmarks(0.9, 12, 5, 1)
+    error = np.hypot(*stats.sem(run_means(frame), axis=1))
+    row = frame.sigtest.power(0, 1, difference=error).iloc[0]
+    assert row["detectable"] > 2.8 * error
+    assert row["n_needed"] == np.inf

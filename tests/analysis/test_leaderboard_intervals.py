@@ -10,7 +10,14 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from tests.analysis.test_leaderboard import EVERY, fitting
-from tests.frames import random_items, random_results, random_runs, results_of, wide_means
+from tests.frames import (
+    own_run_labels,
+    random_items,
+    random_results,
+    random_runs,
+    results_of,
+    wide_means,
+)
 
 
 def ends(rows, algorithm="a0"):
@@ -43,7 +50,7 @@ def test_folds_share_training_data_and_repeats_do_not_buy_certainty(repeats, fac
 
 
 def test_a_suite_adds_the_variances_of_its_datasets():
-    frame = random_runs([4, 7], 9)
+    frame = own_run_labels(random_runs([4, 7], 9))
     runs, rows = own(frame).groupby("dataset")["score"], frame.sigtest.leaderboard()
     assert ends(rows) == student(runs.mean().mean(), runs.var() / 4 / 81, 3)
     assert "over runs, about these datasets" in rows["method"][0]

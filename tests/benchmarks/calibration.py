@@ -34,6 +34,14 @@ GUARDED = {
         )
         for count, correlation, runs in product((4, 12), (0, 0.5), (2, 3, 5))
     },
+    **{
+        f"{runs} independent runs on 26 Atari games": (
+            "runs",
+            "Atari, 26 of the games",
+            f"{runs} v {runs}",
+        )
+        for runs in (2, 3)
+    },
     "One fails where it would do badly, 30 datasets": ("datasets", "failures", "30"),
     "All fail at random, 10 datasets": ("datasets", "missing", "10"),
     "One gives no answer where it would be wrong, 100 items": ("items", "failures", "100"),

@@ -118,6 +118,9 @@ def run_cells(data):
         setting = f"one model on {games} benchmarks, correlation {correlation}"
         draw = partial(experiments.models_on_benchmarks, correlation, games, runs)
         yield _cell("runs", setting, f"{runs} v {runs}", draw, unguarded=unguarded(games))
+    for games, fewer in product((4, 12), (1, 2, 3)):
+        setting = f"one model on {games} benchmarks, unequal counts"
+        yield cell(setting, (fewer, 10), partial(experiments.uneven_models, games))
 
 
 def item_cells(data):

@@ -141,3 +141,9 @@ def models_on_benchmarks(correlation, benchmarks, runs, trials, rng, items=None)
     difficulty = rng.normal(size=(trials, benchmarks, 1, items))
     right = 0.3 + skill + rng.normal(size=(*luck.shape, items)) > difficulty
     return as_frame(right.astype(float), ["dataset", "run", "item"])
+
+
+def uneven_models(benchmarks, counts, trials, rng):
+    """The same at a correlation of 0.5, where algorithm 0 has the first of the two counts."""
+    frame = models_on_benchmarks(0.5, benchmarks, max(counts), trials, rng)
+    return frame[frame["run"] < np.where(frame["algorithm"] == 0, *counts)]

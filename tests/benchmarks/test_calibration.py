@@ -6,7 +6,14 @@ import pytest
 from tests.benchmarks import experiments
 from tests.benchmarks.cells import atari_runs
 from tests.benchmarks.cross_validation import by_folds, cross_validate
-from tests.benchmarks.rates import ERRORS, published_rates, rates, usual_clustered, usual_t
+from tests.benchmarks.rates import (
+    ERRORS,
+    published_rates,
+    rates,
+    unguarded_rates,
+    usual_clustered,
+    usual_t,
+)
 from tests.frames import allow_gaps
 
 TRIALS, MOST = 400, 0.08
@@ -50,7 +57,7 @@ def test_failing_where_it_would_do_badly_wins_an_algorithm_nothing(rng):
     assert wins["auto"].mean() < 0.025 < MOST < wins["drop"].mean()
 
 
-@pytest.mark.parametrize(("games", "runs"), [(1, 10), (5, 3), (26, 2)])
+@pytest.mark.parametrize(("games", "runs"), [(1, 10), (5, 3), (26, 3)])
 def test_on_one_agents_real_runs_the_default_holds_its_level(data, games, runs, rng):
     frame = experiments.real_runs(atari_runs(data), games, (runs, runs), TRIALS, rng)
     assert_holds_its_level(frame, 0.45)
@@ -61,8 +68,16 @@ def test_with_unequal_variances_and_counts_the_default_holds_its_level(games, rn
     assert_holds_its_level(experiments.normal_runs(4, games, (5, 10), TRIALS, rng), 0.45)
 
 
-def test_the_omnibus_holds_its_level_on_two_runs_against_ten(rng):
-    assert rates(experiments.normal_runs(4, 1, (2, 10), TRIALS, rng))["omnibus"] < 0.06
+def test_on_two_runs_against_ten_the_default_holds_its_level_where_welchs_test_does_not(rng):
+    frame = experiments.normal_runs(1, 1, (2, 10), TRIALS, rng)
+    assert_holds_its_level(frame, 0.45)
+    assert unguarded_rates(frame, test="welch")["unguarded pair"] > MOST
+
+
+def test_on_one_model_scored_on_many_benchmarks_the_default_holds_its_level(rng):
+    frame = experiments.models_on_benchmarks(0.5, 12, 3, TRIALS, rng)
+    assert_holds_its_level(frame, 0.08)
+    assert unguarded_rates(frame, test="wilcoxon")["unguarded pair"] > 0.4
 
 
 @pytest.mark.parametrize(("kind", "power"), [("plain", 0.15), ("3 benchmarks", 0.6)])

@@ -1,7 +1,7 @@
 """The rows that an analysis gives, and their way into the frame that the user gets."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -66,7 +66,6 @@ class ResultRows:
     parts: Sequence[Part]
     part: Ints  # each row's position among the parts
     columns: Columns
-    unshown: Columns = field(default_factory=dict)  # for other analyses, and never in a frame
 
     def __getitem__(self, name: str) -> Any:
         return self.columns[name]

@@ -58,12 +58,13 @@ _SPEEDS = """
     steps_per_second steps_per_sec tokens_per_second tokens_per_sec tokens_sec tokens_s tok_s
     images_per_second images_per_sec images_sec img_s frames_per_second queries_per_second
 """
+_BRIER_SCORES = "brier bbrier mbrier"  # up to 2 with several classes
 _ERROR_RATES = """
     error_rate err_rate top1_error top1_err top5_error top5_err classification_error classif_ce
     binary_error multi_error merror mmce misclassification misclassified incorrect unclassified
     zero_one_loss hamming_loss failure_rate miss_rate fpr fnr fdr fomr far frr eer ber hter
     acer apcer bpcer false_positive_rate false_negative_rate false_pos_rate false_neg_rate fp_rate
-    fn_rate false_discovery_rate false_alarm_rate brier bbrier mbrier ibs graf ece calibration_error
+    fn_rate false_discovery_rate false_alarm_rate ibs graf ece calibration_error
     misclass fallout false_accept_rate false_acceptance_rate false_reject_rate false_rejection_rate
     one_error collision_rate crash_rate hallucination_rate
 """
@@ -106,6 +107,7 @@ MEASURES = {
         (_GAINS, Measure(higher=True)),
         (_SPEEDS, Measure(higher=True, negative="unclear", secondary=True, limits=(0, inf))),
         (_ERROR_RATES, Measure(higher=False, bounded=True, negative="negated", limits=(0, 1))),
+        (_BRIER_SCORES, Measure(higher=False, bounded=True, negative="negated", limits=(0, 2))),
         (_ERRORS, Measure(higher=False, negative="negated", limits=(0, inf))),
         (_SIGNED_LOSSES, Measure(higher=False)),
         (_PLAIN_LOSSES, Measure(higher=False, negative="unclear")),

@@ -4,17 +4,38 @@ More datasets do not average that luck away. Only the variation between the runs
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from sigtest.designs.within_dataset import WithinDataset
 from sigtest.stats.arrays import Bools, Floats, Ints, in_chunks, quotient
-from sigtest.stats.estimates import Estimate, add_errors, satterthwaite, suite_mean
-from sigtest.stats.run_effect import run_effect_p, spread_of_run_means
+from sigtest.stats.estimates import (
+    Estimate,
+    RunSpread,
+    add_errors,
+    equal_variance_df,
+    satterthwaite,
+    suite_mean,
+)
+from sigtest.stats.run_effect import (
+    effective_runs,
+    run_effect_p,
+    spread_of_run_means,
+    without_lone_runs,
+)
 from sigtest.stats.student import t_quantile
 
 Side = tuple[WithinDataset, Ints]
 """A design, and an algorithm of it for each row."""
+
+
+class _RunMeans(NamedTuple):
+    """What one side's runs say of the error of its mean over the datasets, in each row."""
+
+    standard_error: Floats
+    df: Floats
+    runs: RunSpread  # of the runs' means; ``n`` is below 2 where no labels recur
 
 
 def error_of_run_means(sides: Sequence[Side], shared: Bools) -> tuple[Floats, Floats]:
@@ -33,13 +54,25 @@ def error_of_run_means(sides: Sequence[Side], shared: Bools) -> tuple[Floats, Fl
             np.where(shared[rows, :, None], table[algorithms[rows]], np.nan)
             for table, (_, algorithms) in zip(residuals, sides, strict=True)
         ]
-        errors = [
-            _error_of_side(table, within, algorithms[rows], shared[rows])
+        each = [
+            _run_means(table, within, algorithms[rows], shared[rows])
             for table, (within, algorithms) in zip(own, sides, strict=True)
         ]
-        found = add_errors(*zip(*errors, strict=True))
+        found = _error_of_difference(*each) if len(each) == 2 else each[0][:2]
+        own = list(map(without_lone_runs, own))
         suspected = run_effect_p(own) <= _pooling_level(own)
         standard_error[rows], df[rows] = np.where(suspected, found, np.nan)
+    return standard_error, df
+
+
+def _error_of_difference(x: _RunMeans, y: _RunMeans) -> tuple[Floats, Floats]:
+    """Welch's error, with the cap for few runs. A single run varies as its rival's runs do."""
+    standard_error, df = add_errors((x.standard_error, y.standard_error), (x.df, y.df))
+    both = (x.runs.n > 1) & (y.runs.n > 1)
+    df = np.where(both, np.minimum(df, equal_variance_df([x.runs, y.runs])), df)
+    for own, rival in ((x, y), (y, x)):
+        single = (own.runs.n < 2) & (own.standard_error == 0)
+        standard_error = np.where(single, np.hypot(standard_error, rival.runs.std), standard_error)
     return standard_error, df
 
 
@@ -56,16 +89,20 @@ def _pooling_level(sides: Sequence[Floats]) -> Floats:
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def _error_of_side(
+def _run_means(
     residuals: Floats, within: WithinDataset, algorithms: Ints, shared: Bools
-) -> tuple[Floats, Floats]:
+) -> _RunMeans:
     """An algorithm whose run labels differ between datasets has independent runs on each."""
-    std, n = spread_of_run_means(residuals)
+    runs = spread_of_run_means(without_lone_runs(residuals))
     each = within.run_errors()
     assert each is not None
     errors, dfs = (np.where(shared, np.nan_to_num(table[algorithms]), 0.0) for table in each)
     error, df = satterthwaite(quotient(errors, shared.sum(axis=-1, keepdims=True)), dfs)
-    return np.where(n > 1, std / np.sqrt(n), error), np.where(n > 1, n - 1.0, np.maximum(df, 1))
+    return _RunMeans(
+        np.where(runs.n > 1, runs.std / np.sqrt(effective_runs(residuals)), error),
+        np.where(runs.n > 1, runs.n - 1.0, np.maximum(df, 1)),
+        runs,
+    )
 
 
 def mean_by_runs(within: WithinDataset, mean: Estimate) -> Estimate:

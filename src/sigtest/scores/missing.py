@@ -69,11 +69,13 @@ def with_fallback(rows: Rows, fallback: Rows, keys: Keys) -> Rows:
     return _filled(rows, means[own_key], tolerance[own_key])
 
 
-def with_worst(rows: Rows, higher_better: bool, keys: Keys, *, shared_scale: bool) -> Rows:
+def with_worst(
+    rows: Rows, higher_better: bool, keys: Keys, limits: tuple[float, float], *, shared_scale: bool
+) -> Rows:
     """Give each failed run the worse of the worst score on its key and its algorithm's own worst.
 
     Its own is that on the same dataset or, where it has none there, on any that shares the scale.
-    Among items that are scored 0 or 1, a failed one is wrong.
+    A failed item is simply wrong where the scores are 0 or 1, or a share with known ``limits``.
     """
     sign = 1.0 if higher_better else -1.0
     gains = sign * rows.scores
@@ -84,8 +86,10 @@ def with_worst(rows: Rows, higher_better: bool, keys: Keys, *, shared_scale: boo
         np.fmin.at(least, group, gains)
         return least[group]
 
-    if "item" in keys and not is_not_binary(rows.scores).any():
-        worst = np.where(np.isnan(lowest("dataset")), np.nan, 0.0 if higher_better else 1.0)
+    if not is_not_binary(rows.scores).any():
+        limits = 0, 1
+    if "item" in keys and limits in ((0, 1), (0, 100)):
+        worst = np.where(np.isnan(lowest("dataset")), np.nan, limits[0 if higher_better else 1])
     else:
         own = lowest("algorithm", "dataset")
         if shared_scale:

@@ -76,7 +76,9 @@ class Part:
     def scores_and_filled(self) -> Scores:
         """The table, and below it a copy in which each failed run has taken the worst score."""
         keys = shared_keys(self.unit)
-        filled = with_worst(self.rows, self.higher_better, keys, shared_scale=self.shared_scale)
+        filled = with_worst(
+            self.rows, self.higher_better, keys, self.limits, shared_scale=self.shared_scale
+        )
         return self.scores.followed_by(replace(self, rows=filled).scores)
 
     def with_failed_as(self, score: float) -> "Part":

@@ -75,7 +75,7 @@ def prepare(part: Part, options: Options) -> Part:
     if how in ("worst", _WORST_IF_FAILED):
         raw = holding(rows)
         one_scale = anchored or (raw.shared_scale and not options["across_metrics"])
-        rows = missing.with_worst(rows, raw.higher_better, keys, shared_scale=one_scale)
+        rows = missing.with_worst(rows, raw.higher_better, keys, raw.limits, shared_scale=one_scale)
     elif how == "refuse":
         missing.refuse_failed_runs(rows, keys, part.where())
 

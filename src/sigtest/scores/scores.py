@@ -189,8 +189,8 @@ class Scores:
     def residuals_by_run(self) -> Floats | None:
         """``(algorithms, datasets, runs)``: how far each run is from its algorithm's mean.
 
-        It has only the runs whose label recurs on most of their algorithm's datasets, and is None
-        if there are no two such runs.
+        It has only the runs whose label recurs, and is None if there are no two such runs. A label
+        must be on a fifth of the datasets with several runs, since random seeds can coincide.
         """
         if self.n_datasets < 2 or (self.runs is None and self.run_labels is None):
             return None
@@ -199,7 +199,9 @@ class Scores:
         keys = [(algorithm, self.n_algorithms), (label, int(label.max(initial=0)) + 1)]
         run, count = combine(keys, len(cell))
         owner = algorithm[examples_of(run, count)]
-        recurs = np.bincount(run, minlength=count) > np.maximum(self.ran.sum(axis=1)[owner] / 2, 1)
+        runs = np.bincount(cell, minlength=self.ran.size).reshape(self.ran.shape)
+        fewest = np.maximum((runs > 1).sum(axis=1) / 5, 2)
+        recurs = np.bincount(run, minlength=count) >= fewest[owner]
         counts = np.bincount(owner[recurs], minlength=self.n_algorithms)
         if counts.max() < 2:
             return None

@@ -42,3 +42,17 @@ def spread_of_run_means(side: Floats) -> RunSpread:
     """How each row's runs vary in their mean over the datasets."""
     _, std, n = mean_and_std(np.nansum(side, axis=1) / (~np.isnan(side)).sum(axis=1))
     return RunSpread(std, n)
+
+
+def without_lone_runs(side: Floats) -> Floats:
+    """A run that is alone on a dataset is its own mean there, which shows nothing of its luck."""
+    return np.where((~np.isnan(side)).sum(axis=-1, keepdims=True) > 1, side, np.nan)
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def effective_runs(side: Floats) -> Floats:
+    """How many runs the mean over datasets is worth, where some runs count for more datasets."""
+    present = ~np.isnan(side)
+    weights = np.nansum(present / present.sum(axis=-1, keepdims=True), axis=1)
+    effective: Floats = weights.sum(axis=-1) ** 2 / (weights**2).sum(axis=-1)
+    return effective

@@ -83,7 +83,7 @@ def rows_with_verdicts(
     methods = _methods(selection, found, options, alternative, higher_better)
     rows = pair_rows(selection, found, shown, methods, _notes(selection, found, options))
     _note_published_p(rows["note"], selection, found, verdict == 0, options)
-    return replace(rows, unshown={"mean_counting_failures": found["mean_counting_failures"]})
+    return rows
 
 
 def _refuse_second_correction(selection: Selection, options: Options, named: Test) -> None:

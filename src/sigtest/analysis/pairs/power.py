@@ -36,6 +36,10 @@ def power(
         estimate, growth = batch.estimate, growth_of(batch.estimate)
         if batch.test.on_ranks:
             plan = _plan_from_ranks(batch.differences, planned[batch.part], alpha, target)
+            if np.any(shared := estimate.assumptions.shared_runs):
+                # The verdict must hold on the runs' means too, which more datasets do not sharpen.
+                by_runs = _plan_t_test(estimate._replace(value=plan[0]), None, alpha, target)
+                plan = np.where(shared, np.fmax(plan, by_runs), plan)
         else:
             plan = _plan_t_test(estimate, planned[batch.part], alpha, target)
         planned_difference, detectable, n_needed = plan

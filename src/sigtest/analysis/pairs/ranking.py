@@ -8,6 +8,7 @@ import numpy as np
 
 from sigtest.analysis.catalogue import PAIR_TESTS, PostHocTest
 from sigtest.analysis.pairs.selection import every_pair
+from sigtest.analysis.pairs.significance import run_significance_tests
 from sigtest.analysis.result_rows import (
     Columns,
     Objects,
@@ -22,6 +23,7 @@ from sigtest.designs.design import Summary
 from sigtest.designs.samples import Pairs
 from sigtest.options import Options
 from sigtest.scores.part import Part
+from sigtest.scores.preparation import with_failures_as_worst
 from sigtest.scores.scores import Scores
 from sigtest.stats.arrays import Bools, Floats, Ints, quotient
 from sigtest.stats.tied_groups import tied_groups
@@ -31,11 +33,16 @@ from sigtest.stats.tolerance import rounded
 def ranking(all_pairs: ResultRows, options: Options) -> ResultRows:
     """The algorithms of each part, best first."""
     selection = every_pair(all_pairs.parts)
-    columns = {name: all_pairs[name] for name in ("wins", "ties", "losses")} | all_pairs.unshown
+    columns = {name: all_pairs[name] for name in ("wins", "ties", "losses", "diff_mean")}
     columns["verdict"] = verdict_signs(all_pairs["significance"])
     columns["about_means"] = read_each(
         all_pairs["method"], lambda method: method.design.ranked_by_mean and not method.on_ranks
     )
+    filled = [with_failures_as_worst(part, options) for part in all_pairs.parts]
+    if columns["about_means"].any() and filled != list(all_pairs.parts):
+        # Where the order goes by the mean, a failed run takes the worst score, as on a leaderboard.
+        again = run_significance_tests(every_pair(filled), options | {"interval": None})
+        columns["diff_mean"] = again["difference"]
     post_hoc = isinstance(PAIR_TESTS.get(options["test"]), PostHocTest)
     ranked = [
         _rank(part, pairs, {name: values[rows] for name, values in columns.items()}, post_hoc)
@@ -79,7 +86,7 @@ def _rank(part: Part, pairs: Pairs, rows: Columns, post_hoc: bool) -> Columns:
     sign = -1 if part.higher_better else 1
     mean_difference = np.full(k, np.nan)
     if by_means := rows["about_means"].all():
-        differences = np.nan_to_num(rows["mean_counting_failures"])
+        differences = np.nan_to_num(rows["diff_mean"]) * rivals
         mean_difference = total(differences, -differences) / part.scores.n_rivals
     behind = sign * rounded(np.nan_to_num(mean_difference))
     order = np.lexsort((sign * rounded(own.mean), mean_rank.round(9), behind, ~scored))
