@@ -1,5 +1,7 @@
 """A failure never helps, and it withholds the verdicts that it could undo."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -160,3 +162,14 @@ def test_a_ranking_by_the_mean_charges_each_algorithm_with_its_own_failures():
     means = np.nan_to_num([scores[name] for name in "bac"]).mean(axis=1)
     assert rows["algorithm"].tolist() == list("bac")
     assert rows["mean_difference"].tolist() == pytest.approx(1.5 * (means - means.mean()))
+
+
+def test_a_reports_ranking_shows_the_differences_that_it_goes_by():
+    frame = results_of({"oak": [1, 1, 1, 0, 0, 0], "elm": [1, 1, 0]}, "item")
+    text = str(frame.sigtest.report(sections=["ranking"]))
+    assert re.search(r"Difference.*\noak .*0\.333.*\nelm .*[-−]0\.333", text)
+
+
+def test_a_score_on_another_scale_never_stands_in_for_a_failed_run():
+    frame = results_of({"oak": [NAN, 200, 20_000], "elm": [1, 100, 10_000]}).assign(metric="rmse")
+    assert frame.sigtest.pivot(missing="worst")["oak"].tolist() == [1, 200, 20_000]

@@ -173,3 +173,45 @@ def test_power_knows_that_more_benchmarks_do_not_average_a_lucky_run_away():
     row = frame.sigtest.power(0, 1, difference=error).iloc[0]
     assert row["detectable"] > 2.8 * error
     assert row["n_needed"] == np.inf
+
+
+def test_each_dataset_of_a_suite_takes_the_cap():
+    x, y = [0.8192, 0.8205], np.random.default_rng(0).normal(0.808, 0.01, 10)
+    one = results_of({"x": x, "y": y}, "run")
+    runs = own_run_labels(pd.concat(one.assign(dataset=name) for name in "abc")).sigtest
+    t = np.sqrt(3) * stats.ttest_ind(x, y, equal_var=False).statistic
+    row = runs.paired("x", "y").iloc[0]
+    assert row["p_value"] == pytest.approx(2 * stats.t.sf(t, 3 * equal_variance_df(x, y)))
+    assert "degrees of freedom capped" in row["method"]
+
+
+def test_the_luck_of_runs_adds_to_the_error_of_a_suites_items():
+    frame = experiments.models_on_benchmarks(1, 6, 6, 1, np.random.default_rng(0), items=30)
+    frame = frame[frame["algorithm"] < 2].drop(columns="trial")
+    items = frame.pivot_table("score", ["dataset", "item"], "algorithm").diff(axis=1)[1]
+    variance = (items.groupby("dataset").sem() ** 2).sum() / 36
+    variance += (stats.sem(run_means(frame), axis=1) ** 2).sum()
+    row = frame.sigtest.all_pairs().iloc[0]
+    assert LUCKY in row["note"]
+    assert row["t_statistic"] == pytest.approx(row["diff_mean"] / np.sqrt(variance))
+
+
+def test_the_intervals_of_medians_and_trimmed_means_widen_too():
+    def widths(frame):
+        few = frame[frame["dataset"] < 6].sigtest
+        rows = [frame.sigtest.all_pairs(interval="median"), few.leaderboard(["median", "iqm"])]
+        low = np.concatenate([own["ci_low"] for own in rows])
+        return low, np.concatenate([own["ci_high"] for own in rows])
+
+    frame = benchmarks(0.9, 12, 5, 1)
+    (low, high), (independent_low, independent_high) = widths(frame), widths(own_run_labels(frame))
+    assert (low < independent_low).all()
+    assert (high > independent_high).all()
+
+
+def test_with_shared_runs_the_omnibus_test_is_significant_only_if_a_pair_is():
+    frame = experiments.models_on_benchmarks(0.9, 12, 5, 1, np.random.default_rng(0))
+    runs = frame[frame["algorithm"] < 4].drop(columns="trial").sigtest
+    assert set(runs.all_pairs()["significance"]) == {"TIE"}
+    assert runs.omnibus(test="friedman")["significant"].item()
+    assert not runs.omnibus()["significant"].item()
