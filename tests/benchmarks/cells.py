@@ -127,7 +127,7 @@ def item_cells(data):
     answers = pd.read_csv(data / "mmlu_pro_items.csv.gz")
     sizes = answers.groupby("source")["item"].nunique().to_numpy()
     for kind, count in product(("plain", "easy", "related", "3 benchmarks"), (20, 100, 500)):
-        yield _cell("items", kind, count, partial(experiments.items, kind, count))
+        yield _cell("items", kind, count, partial(experiments.items, kind, count), batch=BATCH)
     for count in (8, 20, 91):
         draw = partial(experiments.clustered_items, sizes, count)
         yield _cell("items", f"{count} clusters", count, draw, usual=usual_clustered, batch=BATCH)
