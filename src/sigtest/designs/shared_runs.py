@@ -19,10 +19,10 @@ from sigtest.stats.estimates import (
     suite_mean,
 )
 from sigtest.stats.run_effect import (
+    RunResiduals,
     effective_runs,
     run_effect_p,
     spread_of_run_means,
-    without_lone_runs,
 )
 from sigtest.stats.student import t_quantile
 
@@ -49,18 +49,13 @@ def error_of_run_means(sides: Sequence[Side], shared: Bools) -> tuple[Floats, Fl
     residuals = [table for table in tables if table is not None]
     if len(residuals) < len(sides):
         return standard_error, df
-    for rows in in_chunks(np.arange(len(shared)), sum(table[0].size for table in residuals)):
-        own = [
-            np.where(shared[rows, :, None], table[algorithms[rows]], np.nan)
-            for table, (_, algorithms) in zip(residuals, sides, strict=True)
-        ]
-        each = [
-            _run_means(table, within, algorithms[rows], shared[rows])
-            for table, (within, algorithms) in zip(own, sides, strict=True)
-        ]
+    for rows in in_chunks(np.arange(len(shared)), sum(own.values[0].size for own in residuals)):
+        own, each = [], []
+        for table, (within, algorithms) in zip(residuals, sides, strict=True):
+            own.append(table.take(algorithms[rows]))
+            each.append(_run_means(own[-1], within, algorithms[rows], shared[rows]))
         found = _error_of_difference(*each) if len(each) == 2 else each[0][:2]
-        own = list(map(without_lone_runs, own))
-        suspected = run_effect_p(own) <= _pooling_level(own)
+        suspected = run_effect_p(own, shared[rows]) <= _pooling_level(each)
         standard_error[rows], df[rows] = np.where(suspected, found, np.nan)
     return standard_error, df
 
@@ -76,13 +71,13 @@ def _error_of_difference(x: _RunMeans, y: _RunMeans) -> tuple[Floats, Floats]:
     return standard_error, df
 
 
-def _pooling_level(sides: Sequence[Floats]) -> Floats:
+def _pooling_level(sides: Sequence[_RunMeans]) -> Floats:
     """The p-value above which the run effect is taken for 0: 1/(runs − 1), and at least 0.25.
 
     0.25 is the customary level. With under five runs the F-test misses too many effects at it,
     and misses them just when the runs' means agree by chance.
     """
-    runs = np.array([(~np.isnan(side)).any(axis=1).sum(axis=-1) for side in sides])
+    runs = np.array([side.runs.n for side in sides])
     mean_df = quotient(np.maximum(runs - 1, 0).sum(axis=0), (runs > 1).sum(axis=0))
     level: Floats = np.maximum(0.25, 1 / np.maximum(mean_df, 1))
     return level
@@ -90,16 +85,16 @@ def _pooling_level(sides: Sequence[Floats]) -> Floats:
 
 @np.errstate(divide="ignore", invalid="ignore")
 def _run_means(
-    residuals: Floats, within: WithinDataset, algorithms: Ints, shared: Bools
+    residuals: RunResiduals, within: WithinDataset, algorithms: Ints, shared: Bools
 ) -> _RunMeans:
     """An algorithm whose run labels differ between datasets has independent runs on each."""
-    runs = spread_of_run_means(without_lone_runs(residuals))
+    runs = spread_of_run_means(residuals, shared)
     each = within.run_errors()
     assert each is not None
     errors, dfs = (np.where(shared, np.nan_to_num(table[algorithms]), 0.0) for table in each)
     error, df = satterthwaite(quotient(errors, shared.sum(axis=-1, keepdims=True)), dfs)
     return _RunMeans(
-        np.where(runs.n > 1, runs.std / np.sqrt(effective_runs(residuals)), error),
+        np.where(runs.n > 1, runs.std / np.sqrt(effective_runs(residuals, shared)), error),
         np.where(runs.n > 1, runs.n - 1.0, np.maximum(df, 1)),
         runs,
     )

@@ -26,6 +26,7 @@ from sigtest.stats.arrays import (
     starts_of,
 )
 from sigtest.stats.estimates import RunSpread
+from sigtest.stats.run_effect import RunResiduals
 from sigtest.stats.tolerance import DOUBLE_PRECISION, tolerance_of, zero_if_negligible
 
 
@@ -186,7 +187,7 @@ class Scores:
         return cell[examples], runs.run[examples], group_means(run, count, residuals)
 
     @cached_property
-    def residuals_by_run(self) -> Floats | None:
+    def residuals_by_run(self) -> RunResiduals | None:
         """``(algorithms, datasets, runs)``: how far each run is from its algorithm's mean.
 
         It has only the runs whose label recurs, and is None if there are no two such runs. A label
@@ -210,7 +211,7 @@ class Scores:
         table = np.full((self.n_algorithms, self.n_datasets, counts.max()), np.nan)
         real = zero_if_negligible(residuals, self.means.tolerance.ravel()[cell])
         table[algorithm[kept], dataset[kept], position] = real[kept]
-        return table
+        return RunResiduals.of(table)
 
     @cached_property
     def run_spread(self) -> RunSpread | None:
