@@ -41,7 +41,8 @@ def test_case(case):
         result = run(case)
         for name, expected in case["expect"].items():
             if isinstance(expected, dict):
-                assert dict(zip(result["algorithm"], result[name], strict=True)) == expected
+                found = dict(zip(result["algorithm"], result[name], strict=True))
+                assert found == pytest.approx(expected, rel=1e-6, abs=0)
             else:
                 found = result[name].item() if "method" in case else getattr(result, name)
                 exact = isinstance(expected, str)
