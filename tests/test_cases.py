@@ -25,6 +25,10 @@ def run(case):
     return getattr(runs, case["method"])(*args, **options)
 
 
+def near(value):
+    return value if isinstance(value, str) else pytest.approx(value, rel=1e-6, abs=0)
+
+
 @allow_gaps
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_case(case):
@@ -42,8 +46,7 @@ def test_case(case):
         for name, expected in case["expect"].items():
             if isinstance(expected, dict):
                 found = dict(zip(result["algorithm"], result[name], strict=True))
-                assert found == pytest.approx(expected, rel=1e-6, abs=0)
+                assert found == {key: near(value) for key, value in expected.items()}
             else:
                 found = result[name].item() if "method" in case else getattr(result, name)
-                exact = isinstance(expected, str)
-                assert found == (expected if exact else pytest.approx(expected, rel=1e-6, abs=0))
+                assert found == near(expected)
