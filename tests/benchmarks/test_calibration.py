@@ -68,6 +68,14 @@ def test_with_unequal_variances_and_counts_the_default_holds_its_level(games, rn
     assert_holds_its_level(experiments.normal_runs(4, games, (5, 10), TRIALS, rng), 0.45)
 
 
+def test_on_two_real_runs_of_many_games_the_default_holds_its_level_with_little_power(data, rng):
+    assert_holds_its_level(experiments.real_runs(atari_runs(data), 26, (2, 2), TRIALS, rng), 0.3)
+
+
+def test_the_omnibus_holds_its_level_on_two_runs_against_ten(rng):
+    assert rates(experiments.normal_runs(4, 1, (2, 10), TRIALS, rng))["omnibus"] < 0.06
+
+
 def test_on_two_runs_against_ten_the_default_holds_its_level_where_welchs_test_does_not(rng):
     frame = experiments.normal_runs(1, 1, (2, 10), TRIALS, rng)
     assert_holds_its_level(frame, 0.45)
