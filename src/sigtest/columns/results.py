@@ -113,9 +113,9 @@ class Results:
         doubts = list(questions.doubts(reading))
         # These questions could no longer be seen there, so they must be answered now.
         crossed = [doubt for doubt in doubts if doubt.role == "cluster" and "cluster" in roles]
-        self._refuse(reading, chain(crossed, questions.unshared_datasets(reading)))
-        doubts += questions.unshared_datasets(reading)
-        settled = {doubt.column for doubt in doubts if doubt.role in self.named}
+        unshared = list(questions.unshared_datasets(reading))
+        self._refuse(reading, crossed + unshared)
+        settled = {doubt.column for doubt in doubts + unshared if doubt.role in self.named}
         if None in self.named.values():
             given = {role: name for role, name in _columns(self.named).items() if name is not None}
             settled |= {
@@ -166,7 +166,8 @@ def check_results(table: Table, named: Mapping[str, Any], by: Any = None) -> Res
     long, unique_keys = schema.validate(to_long(reading.table, reading.roles))
     long = failures.without_unmeasured(with_training_share(long, named))
     long = failures.without_uncomputed_auc(long, columns)
-    may_hold_retries = not unique_keys and bool(long.labels.keys() & set(KEYS))
+    keys_repeat = not unique_keys and bool(long.labels.keys() & set(KEYS))
+    may_hold_retries = keys_repeat and np.isnan(long.numbers["score"]).any()
     if may_hold_retries and not any(map(reading.rules_out_retries, reading.unused)):
         long = failures.without_retried_runs(long, columns)
     precision = max(map(table.precision, reading.roles["score"]))

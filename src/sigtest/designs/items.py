@@ -61,8 +61,8 @@ class Items(PairedUnits):
             return estimate
         sides = [self._runs_of(side, dataset) for side in algorithms]
         single = [side.n < 2 for side in sides]
-        # Two single runs are compared as the two models that they are, so nothing is left out.
         estimate = with_run_variation(estimate, sides)
+        # Two single runs are compared as the two models that they are, so nothing is left out.
         assumptions = estimate.assumptions._replace(single_run=np.logical_xor.reduce(single))
         return estimate._replace(assumptions=assumptions)
 

@@ -38,9 +38,12 @@ def ranking(all_pairs: ResultRows, options: Options) -> ResultRows:
     columns["about_means"] = read_each(
         all_pairs["method"], lambda method: method.design.ranked_by_mean and not method.on_ranks
     )
-    filled = [with_failures_as_worst(part, options) for part in all_pairs.parts]
-    if columns["about_means"].any() and filled != list(all_pairs.parts):
+    failures = options["missing"] == "auto" and any(
+        part.has_failed_runs.any() for part in all_pairs.parts
+    )
+    if failures and columns["about_means"].any():
         # Where the order goes by the mean, a failed run takes the worst score, as on a leaderboard.
+        filled = [with_failures_as_worst(part, options) for part in all_pairs.parts]
         again = run_significance_tests(every_pair(filled), options | {"interval": None})
         columns["diff_mean"] = again["difference"]
     post_hoc = isinstance(PAIR_TESTS.get(options["test"]), PostHocTest)
